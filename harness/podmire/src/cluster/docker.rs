@@ -6,29 +6,17 @@ pub mod container;
 pub mod image;
 pub mod keeper;
 
-use std::process::Output;
-
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use xshell::{Shell, cmd};
 
 use super::config::Blueprint;
-
-/// What a command that had to succeed printed.
-pub fn printed(line: &str, ended: &Output) -> Result<String> {
-    let complaint = String::from_utf8_lossy(&ended.stderr);
-    ensure!(
-        ended.status.success(),
-        "`{line}` failed: {}",
-        complaint.trim()
-    );
-    Ok(String::from_utf8_lossy(&ended.stdout).trim().to_owned())
-}
+use crate::program;
 
 /// Runs the `docker` command.
 pub fn run(arguments: &[&str]) -> Result<String> {
     let shell = Shell::new()?;
-    let command = cmd!(shell, "docker {arguments...}").ignore_status();
-    printed(&command.to_string(), &command.output()?)
+    let printed = program::text(cmd!(shell, "docker {arguments...}"))?;
+    Ok(printed.trim().to_owned())
 }
 
 /// The engine's version, if one answers.

@@ -3,7 +3,6 @@
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use podmire_agent::paths;
@@ -53,14 +52,8 @@ pub fn parts(plan: &Plan) -> Vec<catalog::Component> {
 /// The layers of a node's root, topmost first. The first has the agent.
 pub fn layers(plan: &Plan, check: Check) -> Result<Vec<PathBuf>> {
     let mut layers = vec![components::agent_layer(check)?];
-    layers.extend(
-        plan.handlers
-            .values()
-            .filter_map(|handler| handler.root.clone()),
-    );
-    for part in parts(plan) {
-        layers.push(components::layer(&part, check)?);
-    }
+    layers.extend(plan.handler_roots());
+    layers.extend(components::layers(&parts(plan), check)?);
     Ok(layers)
 }
 
@@ -155,14 +148,8 @@ fn destroy(state: &StateDir) -> Result<()> {
             node.call::<()>(&Request::Halt, &[]).ok();
         }
     }
-    let began = Instant::now();
-    while state.had_keeper() && !state.has_ended() {
-        ensure!(
-            began.elapsed() < settings::seconds(30),
-            "its processes do not end"
-        );
-        std::thread::sleep(Duration::from_millis(10));
-    }
+    let ended = state.await_end(|| settings::seconds(30));
+    ensure!(ended, "its processes do not end");
     // The keeper has done this, unless it was killed.
     podmire_agent::sweep(&state.path)
 }

@@ -13,7 +13,7 @@ use podmire_agent::protocol::{Logs, Output, Request};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::settings;
+use crate::{program, settings};
 
 /// The way to a node's agent.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -54,16 +54,8 @@ impl Link {
             Self::Container(name) => {
                 let shell = xshell::Shell::new()?;
                 let agent = paths::AGENT;
-                let ended = xshell::cmd!(shell, "docker exec -i {name} {agent} call")
-                    .stdin(message)
-                    .ignore_status()
-                    .output()?;
-                anyhow::ensure!(
-                    ended.status.success(),
-                    "{}",
-                    String::from_utf8_lossy(&ended.stderr).trim()
-                );
-                Ok(ended.stdout)
+                let call = xshell::cmd!(shell, "docker exec -i {name} {agent} call");
+                program::output(call.stdin(message))
             }
         }
     }

@@ -7,6 +7,7 @@ use std::fs::{DirBuilder, File};
 use std::io::Write;
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
@@ -137,6 +138,18 @@ impl StateDir {
     /// Whether the cluster had a keeper, and it has ended.
     pub fn has_ended(&self) -> bool {
         File::open(self.path.join(CONSOLE)).is_ok_and(|console| console.try_lock_shared().is_ok())
+    }
+
+    /// Waits for the keeper to end, and says whether it did. `limit` may shrink meanwhile.
+    pub fn await_end(&self, limit: impl Fn() -> Duration) -> bool {
+        let began = Instant::now();
+        while self.had_keeper() && !self.has_ended() {
+            if began.elapsed() >= limit() {
+                return false;
+            }
+            std::thread::sleep(Duration::from_millis(10));
+        }
+        true
     }
 
     pub fn had_keeper(&self) -> bool {

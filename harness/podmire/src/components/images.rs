@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use podmire_agent::paths;
 use serde_json::{Value, json};
 
@@ -12,10 +12,8 @@ use super::{unpack, within};
 
 /// What busybox in the base layer can do.
 pub fn applets(base: &Path) -> Result<Vec<String>> {
-    let listing = std::process::Command::new(base.join("usr/bin/busybox"))
-        .arg("--list")
-        .output();
-    let listing = String::from_utf8(listing.context("cannot run busybox from the cache")?.stdout)?;
+    let (shell, busybox) = (xshell::Shell::new()?, base.join("usr/bin/busybox"));
+    let listing = crate::program::text(xshell::cmd!(shell, "{busybox} --list"))?;
     Ok(listing
         .lines()
         .filter(|applet| *applet != "busybox")

@@ -2,25 +2,15 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use podmire_agent::protocol::Request;
 use serde_json::Value;
 use xshell::{Shell, cmd};
 
 use crate::cluster::{self, Running};
 use crate::components::{self, Check, catalog};
+use crate::program;
 use crate::scenario::Image;
-
-fn printed(command: xshell::Cmd<'_>) -> Result<Vec<u8>> {
-    let line = command.to_string();
-    let ended = command.ignore_status().output()?;
-    ensure!(
-        ended.status.success(),
-        "`{line}` failed: {}",
-        String::from_utf8_lossy(&ended.stderr).trim()
-    );
-    Ok(ended.stdout)
-}
 
 pub async fn load(cluster: &Running, image: &Image) -> Result<()> {
     let image = image.clone();
@@ -28,7 +18,7 @@ pub async fn load(cluster: &Running, image: &Image) -> Result<()> {
         Image::Archive(file) => std::fs::read(&file).with_context(|| file.display().to_string()),
         Image::Docker(name) => {
             let shell = Shell::new()?;
-            printed(cmd!(shell, "docker save -- {name}"))
+            program::output(cmd!(shell, "docker save -- {name}"))
         }
     });
     let archive = archive.await?;
@@ -48,7 +38,7 @@ pub async fn kustomize(folder: &Path) -> Result<Vec<Value>> {
             Check::Quick,
         )?;
         let (shell, kubectl) = (Shell::new()?, layer.join("usr/local/bin/kubectl"));
-        let rendered = String::from_utf8(printed(cmd!(shell, "{kubectl} kustomize {folder}"))?)?;
+        let rendered = program::text(cmd!(shell, "{kubectl} kustomize {folder}"))?;
         Ok(crate::yaml::documents(&rendered)?)
     })
     .await

@@ -9,7 +9,7 @@ use std::sync::{Mutex, PoisonError};
 use anyhow::{Result, anyhow};
 
 use crate::components::{self, images};
-use crate::settings;
+use crate::{program, settings};
 
 /// The errors of failed pulls, which are not tried again. The lock also has an image made once.
 static UNAVAILABLE: Mutex<BTreeMap<String, String>> = Mutex::new(BTreeMap::new());
@@ -55,6 +55,6 @@ pub fn assemble(name: &str, layers: &[PathBuf], instructions: &[&str]) -> Result
         .args(["-", &image])
         .stdin(archive)
         .output()?;
-    super::printed("docker import", &ended)?;
+    program::checked("docker import", ended)?;
     Ok(image)
 }

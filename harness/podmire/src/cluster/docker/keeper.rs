@@ -4,12 +4,12 @@ use std::io::Write;
 use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
 use crate::cluster::state::StateDir;
-use crate::settings;
+use crate::{program, settings};
 
 /// How long an interrupted podmire waits for a keeper, which goes on without it.
 const IN_A_HURRY: Duration = Duration::from_millis(1500);
@@ -55,19 +55,12 @@ pub fn destroy(state: &StateDir) -> Result<()> {
     if !state.had_keeper() {
         return Ok(());
     }
-    let began = Instant::now();
-    while !state.has_ended() {
-        ensure!(
-            !INTERRUPTED.load(Ordering::Relaxed) || began.elapsed() < IN_A_HURRY,
-            "Docker is still removing it"
-        );
-        ensure!(
-            began.elapsed() < settings::seconds(60),
-            "Docker does not remove it"
-        );
-        std::thread::sleep(Duration::from_millis(10));
-    }
+    let limit = || match INTERRUPTED.load(Ordering::Relaxed) {
+        true => IN_A_HURRY,
+        false => settings::seconds(60),
+    };
+    ensure!(state.await_end(limit), "Docker is still removing it");
     // The keeper has done this, unless it was killed or the cluster was kept.
     let ended = script(state).stdin(Stdio::null()).output()?;
-    super::printed("docker", &ended).map(drop)
+    program::checked("docker", ended).map(drop)
 }

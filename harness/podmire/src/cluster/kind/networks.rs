@@ -6,6 +6,7 @@ use xshell::{Shell, cmd};
 use crate::cluster::config::network;
 use crate::cluster::stack::{ADD_ONS, NETWORKS};
 use crate::cluster::{Node, Plan, docker};
+use crate::program;
 
 const FLANNEL: &str =
     "https://github.com/flannel-io/flannel/releases/download/v0.27.4/kube-flannel.yml";
@@ -37,13 +38,13 @@ pub fn connect(plan: &Plan, nodes: &[Node], first: &str) -> Result<()> {
                 shell,
                 "helm template cilium {CILIUM} --namespace kube-system --set {values}"
             );
-            let manifest = render.read().context("cilium's chart needs `helm`")?;
+            let manifest = program::output(render).context("cilium's chart needs `helm`")?;
             apply.arg("-").stdin(manifest)
         }
         own if NETWORKS.contains(&own) => return add_routes(nodes),
         _ => return Ok(()),
     };
-    docker::printed(&apply.to_string(), &apply.ignore_status().output()?).map(drop)
+    program::output(apply).map(drop)
 }
 
 fn add_routes(nodes: &[Node]) -> Result<()> {
