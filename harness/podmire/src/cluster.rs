@@ -130,11 +130,10 @@ impl Running {
                 .count()
                 == count
         };
-        let (after, released) = futures::join!(
-            self.observer.until(ready).map(|()| began.elapsed()),
+        let (after, ()) = futures::try_join!(
+            self.observer.until(ready).map(|()| Ok(began.elapsed())),
             self.release_controllers()
-        );
-        released?;
+        )?;
         for node in self.nodes() {
             node.ask::<()>(Request::AwaitImages).await?;
         }

@@ -19,7 +19,7 @@ use tokio::sync::Semaphore;
 use crate::cluster::Stack;
 use crate::runner::{self, Options, Outcome, Verdict, outcome::rounded};
 use crate::scenario::{self, Overrides, Scenario, Source};
-use crate::{Result, components};
+use crate::{Error, Result, components};
 use menu::Dish;
 use plan::Plan;
 use symptom::{Symptom, judge};
@@ -250,6 +250,18 @@ impl Search<'_> {
         Ok(())
     }
 
+    /// Runs a plan whose evidence is not kept.
+    async fn try_guess(&self, guess: &Plan, stack: &Stack) -> Result<Outcome> {
+        let scratch = tempfile::tempdir().map_err(Error::inconclusive)?;
+        let options = Options {
+            out: scratch.path().to_owned(),
+            idle_faults: true,
+            ..self.options.clone()
+        };
+        let text = guess.scenario("guess", "A guess", stack, None);
+        self.run("guess.yaml", &text, &options).await
+    }
+
     /// Ever smaller plans with the symptom, each with the run that showed it.
     async fn shrink(
         &self,
@@ -263,23 +275,21 @@ impl Search<'_> {
             let has_time =
                 || began.elapsed() < self.shrink_budget && !self.options.stop.is_cancelled();
             let _slot = has_time().then(|| log.slots.acquire())?.await;
-            let scratch = tempfile::tempdir().ok().filter(|_| has_time())?;
-            let options = Options {
-                out: scratch.path().to_owned(),
-                idle_faults: true,
-                ..self.options.clone()
-            };
-            let text = guess.scenario("guess", "A guess", &first.cluster, None);
-            let outcome = self.run("guess.yaml", &text, &options).await.ok()?;
+            has_time().then_some(())?;
+            let steps = guess.steps().len();
+            let tell =
+                |what: &str| (self.tell)(&format!("{}: {steps} steps {what}", first.scenario));
+            let outcome = self.try_guess(guess, &first.cluster).await;
+            let outcome = outcome
+                .inspect_err(|error| tell(&format!("could not be run: {error}")))
+                .ok()?;
             let smaller = judge(guess, &outcome).filter(|(shown, _)| *shown == symptom);
-            let verb = match outcome.verdict {
+            tell(match outcome.verdict {
                 _ if smaller.is_some() => "still fail",
                 Verdict::Pass => "pass",
                 Verdict::Fail => "fail in another way",
                 Verdict::Inconclusive | Verdict::Skipped => "are inconclusive",
-            };
-            let steps = guess.steps().len();
-            (self.tell)(&format!("{}: {steps} steps {verb}", first.scenario));
+            });
             Some((smaller?.1, outcome))
         };
         shrink::shrink((plan, first.clone()), symptom, self.options.jobs, attempt).await

@@ -120,9 +120,8 @@ impl Slots {
 /// Runs the cases, the slowest first, and gives their outcomes in the cases' own order.
 pub async fn run(cases: &[Case], options: &Options, progress: &dyn Progress) -> Vec<Outcome> {
     // What cannot be removed now does not stand in this run's way, and `podmire clean` reports it.
-    cluster::blocking(|| cluster::state::clean(false))
-        .await
-        .ok();
+    let clean = cluster::blocking(|| cluster::state::clean(false));
+    options.stop.run_until_cancelled(clean).await;
     let slots = Slots {
         alive: Semaphore::new(options.jobs + 1),
         starting: Semaphore::new(cores()),
