@@ -1,7 +1,8 @@
 //! The output folder.
 //!
 //! A run writes into a draft inside it, and moves the files into place when it ends. So an earlier
-//! report is whole until then. Only files that podmire listed as its own are ever deleted.
+//! report is whole until then. Only files that podmire listed as its own are ever deleted,
+//! and any other that is in the way gets another name.
 
 use std::fs::File;
 use std::path::{Component, Path, PathBuf};
@@ -73,6 +74,12 @@ impl Folder {
         components::write(&draft.join(OWN_FILES), names.join("\n").as_bytes(), 0o644)?;
 
         let earlier = std::fs::read_to_string(self.path.join(OWN_FILES)).unwrap_or_default();
+        for name in names
+            .iter()
+            .filter(|name| !earlier.lines().any(|own| own == *name))
+        {
+            set_aside(&self.path.join(name))?;
+        }
         for name in [OWN_FILES]
             .into_iter()
             .chain(names.iter().map(String::as_str))
@@ -106,6 +113,27 @@ impl Folder {
     }
 }
 
+/// Renames a file of somebody else's, if there is one, as `cp --backup=numbered` would.
+fn set_aside(path: &Path) -> anyhow::Result<()> {
+    let is_taken = |path: &Path| path.symlink_metadata().is_ok();
+    if !is_taken(path) {
+        return Ok(());
+    }
+    let mut numbered = (1_u32..).map(|number| {
+        let mut name = path.as_os_str().to_owned();
+        name.push(format!(".~{number}~"));
+        PathBuf::from(name)
+    });
+    let free = numbered.find(|name| !is_taken(name)).unwrap_or_default();
+    std::fs::rename(path, &free).with_context(|| format!("cannot move {}", path.display()))?;
+    eprintln!(
+        "podmire did not write {}; it is now {}",
+        path.display(),
+        free.display()
+    );
+    Ok(())
+}
+
 impl Drop for Folder {
     fn drop(&mut self) {
         std::fs::remove_dir_all(self.draft()).ok();
@@ -132,6 +160,22 @@ mod tests {
             out.path().join("a/notes.txt").exists() && out.path().join("b/evidence/log").exists()
         );
         assert!(!out.path().join("a/evidence").exists());
+    }
+
+    #[test]
+    fn a_users_file_with_a_reports_name_is_kept() {
+        let out = tempfile::tempdir().unwrap();
+        let read = |name: &str| std::fs::read_to_string(out.path().join(name)).ok();
+        std::fs::write(out.path().join("index.html"), "my page").unwrap();
+        std::fs::write(out.path().join("index.html.~1~"), "my draft").unwrap();
+        for text in ["first", "second"] {
+            run(out.path(), "a")
+                .publish(&[("index.html", text.into())])
+                .unwrap();
+        }
+        let all = ["", ".~1~", ".~2~", ".~3~"].map(|end| read(&format!("index.html{end}")));
+        let wanted = [Some("second"), Some("my draft"), Some("my page"), None];
+        assert_eq!(all.each_ref().map(Option::as_deref), wanted);
     }
 
     #[test]
