@@ -1,8 +1,6 @@
 //! The command line: arguments and exit codes. Each command has a file of its own.
 
 #[cfg(target_os = "linux")]
-mod bench;
-#[cfg(target_os = "linux")]
 mod bisect;
 #[cfg(target_os = "linux")]
 mod by_hand;
@@ -16,11 +14,15 @@ mod explore;
 #[cfg(target_os = "linux")]
 mod list;
 #[cfg(target_os = "linux")]
+mod recording;
+#[cfg(target_os = "linux")]
 mod report;
 #[cfg(target_os = "linux")]
 mod reproduce;
 #[cfg(target_os = "linux")]
 mod run;
+#[cfg(target_os = "linux")]
+mod sides;
 #[cfg(target_os = "linux")]
 mod stack;
 #[cfg(target_os = "linux")]

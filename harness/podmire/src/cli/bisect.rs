@@ -1,6 +1,6 @@
 //! `podmire bisect`.
 
-use super::{Exit, bench};
+use super::{Exit, sides};
 use crate::cluster::stack::{Axis, CRIO};
 use crate::proof::bisect::{self, Bisection, Conclusion, State};
 use crate::proof::{Side, Tally};
@@ -29,7 +29,7 @@ pub struct Arguments {
     #[arg(long, value_name = "N", default_value = "3", value_parser = clap::value_parser!(u16).range(1..))]
     repeat: u16,
     #[command(flatten)]
-    bench: bench::Flags,
+    shared: sides::Flags,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -70,7 +70,7 @@ impl Arguments {
     }
 
     pub(super) async fn run(self) -> Result<Exit> {
-        let ((scenario, shared), (axis, versions)) = (self.bench.subject()?, self.versions()?);
+        let ((scenario, shared), (axis, versions)) = (self.shared.subject()?, self.versions()?);
         if shared.axes.contains_key(&axis) {
             return Err(Error::input(format!(
                 "--{} fixes what is to be bisected; use --from and --to, or another --component",
@@ -86,9 +86,9 @@ impl Arguments {
             )
         };
         let mut sides = versions.iter().map(side).collect::<Result<Vec<Side>>>()?;
-        let mut bench = self.bench.bench()?;
+        let mut recording = self.shared.recording.begin()?;
         let mut run = async |sides: &mut [Side], cases: Vec<Case>| {
-            let outcomes = bench.run(&cases).await;
+            let outcomes = recording.run(&cases).await;
             sides.iter_mut().for_each(|side| side.count(&outcomes));
         };
         let ended = loop {
@@ -112,7 +112,7 @@ impl Arguments {
             run(&mut sides, cases).await;
         }
         let bisection = Bisection::of(&scenario.name, sides, &ended);
-        bench.close(&bisection.summary(), "bisect.json", &bisection)?;
+        recording.conclude(&bisection.summary(), "bisect.json", &bisection)?;
         Ok(match bisection.conclusion {
             Conclusion::Found => Exit::Fine,
             Conclusion::NoChange => Exit::Found,

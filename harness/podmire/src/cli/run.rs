@@ -1,12 +1,9 @@
 //! `podmire run`.
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
-use std::time::Instant;
 
-use super::{Exit, clusters, say, stack};
-use crate::report::{Folder, Report, flakes, terminal};
-use crate::runner::{self, Options, outcome::rounded};
+use super::{Exit, note, recording, say, stack};
+use crate::report::{flakes, terminal};
 use crate::scenario::{self, Case, Shard, library};
 use crate::{Result, components};
 
@@ -24,21 +21,14 @@ pub struct Arguments {
     /// Only those with one of these tags
     #[arg(long, value_delimiter = ',', value_name = "TAG")]
     tag: Vec<String>,
-    /// The folder for reports and evidence
-    #[arg(long, value_name = "DIR", default_value = "reports")]
-    out: PathBuf,
-    /// How many cases run at once [default: by cores and free memory]
-    #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
-    jobs: Option<u16>,
+    #[command(flatten)]
+    recording: recording::Flags,
     /// Run each case this often
     #[arg(long, value_name = "N", default_value = "1")]
     repeat: NonZeroUsize,
     /// Run only the Ith of N even parts
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
-    /// Seeds probabilities and jitter
-    #[arg(long, value_name = "N", default_value = "0")]
-    seed: u64,
     /// Leave each cluster running as its last step left it, and print how to get at it
     #[arg(long)]
     keep: bool,
@@ -79,47 +69,19 @@ impl Arguments {
         if let Some(shard) = self.shard {
             cases = shard.of(cases);
         }
-        let folder = Folder::claim(&self.out)?;
-        let options = Options {
-            jobs: self.jobs.map_or_else(runner::default_jobs, usize::from),
-            seed: self.seed,
-            no_faults: self.no_faults,
-            keep: self.keep,
-            stop: clusters::on_signal()?,
-            ..Options::new(folder.draft())
-        };
-        let (began, report) = (Instant::now(), Report::begin());
-        let cases = runner::run(&cases, &options, &terminal::Live::default()).await;
-        let report = Report {
-            flakes: flakes(&cases),
-            cases,
-            duration_s: rounded(began.elapsed().as_secs_f64()),
-            seed: self.seed,
-            no_faults: self.no_faults,
-            shard: self.shard,
-            selection,
-            selected: Some(selected),
-            ..report
-        };
-        say(terminal::summary(&report));
-        let published = report
-            .files(&folder.draft())
-            .and_then(|files| folder.publish(&files));
-        let exit = match published {
-            Ok(()) => {
-                say(format_args!(
-                    "reports and evidence are in {}",
-                    self.out.display()
-                ));
-                Exit::from(report.verdict())
-            }
-            Err(error) => {
-                super::note(format_args!(
-                    "error: the reports were not written: {error:#}"
-                ));
-                Exit::Inconclusive
-            }
-        };
+        let mut recording = self.recording.begin()?;
+        (recording.options.no_faults, recording.options.keep) = (self.no_faults, self.keep);
+        recording.run(&cases).await;
+        let report = &mut recording.report;
+        report.flakes = flakes(&report.cases);
+        (report.no_faults, report.shard) = (self.no_faults, self.shard);
+        (report.selection, report.selected) = (selection, Some(selected));
+        say(terminal::summary(report));
+        let mut exit = Exit::from(report.verdict());
+        if let Err(error) = recording.publish(Vec::new()) {
+            note(format_args!("error: {error}"));
+            exit = Exit::Inconclusive;
+        }
         Ok(if self.git_bisect && exit == Exit::Inconclusive {
             Exit::Untestable
         } else {

@@ -1,6 +1,6 @@
 //! `podmire verify`.
 
-use super::{Exit, bench};
+use super::{Exit, sides};
 use crate::Result;
 use crate::proof::Side;
 use crate::proof::verify::{Conclusion, Verification};
@@ -24,12 +24,12 @@ pub struct Arguments {
     #[arg(long, value_name = "N", default_value = "4", value_parser = clap::value_parser!(u16).range(1..))]
     repeat: u16,
     #[command(flatten)]
-    bench: bench::Flags,
+    shared: sides::Flags,
 }
 
 impl Arguments {
     pub(super) async fn run(self) -> Result<Exit> {
-        let (scenario, shared) = self.bench.subject()?;
+        let (scenario, shared) = self.shared.subject()?;
         let mut broken = Side::new("broken", &self.broken, &scenario, &shared)
             .map_err(|error| error.about("--broken"))?;
         let mut fixed = Side::new("fixed", &self.fixed, &scenario, &shared)
@@ -38,12 +38,12 @@ impl Arguments {
         let cases: Vec<Case> = (1..=self.repeat.into())
             .flat_map(|round| [broken.case(round), fixed.case(round)])
             .collect();
-        let mut bench = self.bench.bench()?;
-        let outcomes = bench.run(&cases).await;
+        let mut recording = self.shared.recording.begin()?;
+        let outcomes = recording.run(&cases).await;
         broken.count(&outcomes);
         fixed.count(&outcomes);
         let verification = Verification::of(&scenario.name, broken, fixed);
-        bench.close(&verification.summary(), "verify.json", &verification)?;
+        recording.conclude(&verification.summary(), "verify.json", &verification)?;
         Ok(match verification.conclusion {
             Conclusion::Fixed => Exit::Fine,
             Conclusion::NotFixed | Conclusion::NotReproduced => Exit::Found,
