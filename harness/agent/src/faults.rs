@@ -1,4 +1,6 @@
 //! The faults, one to a file. A type's doc comment is its entry in `docs/faults.md`.
+//!
+//! `balloon`, `engine_config` and `network_config` are no faults: several faults share them.
 
 pub mod balloon;
 mod cgroup_driver;
@@ -19,6 +21,7 @@ mod memory_pressure;
 mod memory_squeeze;
 mod mount_busy;
 mod netns_busy;
+mod network_config;
 mod oci;
 mod oci_init_killed;
 mod pids_exhausted;

@@ -8,7 +8,7 @@ pub use cluster::{Cluster, ClusterBuilder};
 pub use expect::Expect;
 pub use fault::{Fault, Injected};
 
-pub use crate::scenario::expect::State;
+pub use crate::scenario::State;
 
 /// A duration as a scenario writes it.
 fn written(duration: std::time::Duration) -> String {

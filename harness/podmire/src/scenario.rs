@@ -1,19 +1,22 @@
 //! Scenario files: read, checked whole before any cluster starts, and expanded over the matrix.
 
 mod cluster_keys;
-pub mod expect;
+pub mod condition;
+mod expect;
 pub mod library;
 mod matrix;
 mod parse;
 pub mod reproduce;
 pub mod schema;
 mod source;
+mod state;
 pub mod step;
 
 pub use cluster_keys::{ClusterKeys, Requires};
 pub use matrix::{Case, Overrides, Shard, expand};
 pub use parse::{Mistake, manifests, one_line, read};
 pub use source::Source;
+pub use state::State;
 
 use podmire_agent::protocol::Resource;
 

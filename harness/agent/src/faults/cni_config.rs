@@ -2,8 +2,8 @@ use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::network_config::files;
 use crate::fault::{Active, Fault};
-use crate::paths;
 
 /// Takes the node's CNI configuration away, or cuts it off in the middle.
 ///
@@ -19,16 +19,6 @@ pub struct CniConfig {
 enum State {
     Missing,
     Corrupt,
-}
-
-/// The files that an engine takes for network configuration, in the order that it tries them.
-pub fn files(fault: &Active) -> Vec<std::path::PathBuf> {
-    let mut files = paths::entries(&fault.node.cni_conf);
-    files.retain(|f| {
-        f.extension()
-            .is_some_and(|e| e == "conflist" || e == "conf" || e == "json")
-    });
-    files
 }
 
 impl Fault for CniConfig {

@@ -24,7 +24,7 @@ fn reservation(fault: &Active) -> String {
 
 impl Fault for CniIpExhausted {
     fn inject(&self, fault: &Active) -> Result<()> {
-        let (network, plugin) = super::cni_plugin_missing::first_plugin(fault)?;
+        let (network, plugin) = super::network_config::first_plugin(fault)?;
         let subnet = plugin
             .pointer("/ipam/ranges/0/0/subnet")
             .or(plugin.pointer("/ipam/subnet"));

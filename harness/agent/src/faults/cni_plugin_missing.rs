@@ -2,6 +2,7 @@ use anyhow::{Context, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::network_config::first_plugin;
 use crate::fault::{Active, Fault};
 use crate::wrappers::cni::mirror;
 
@@ -12,18 +13,6 @@ use crate::wrappers::cni::mirror;
 pub struct CniPluginMissing {
     /// The plugin's name. By default, the first in the node's configuration.
     plugin: Option<String>,
-}
-
-/// The name of the node's network, and the configuration of its first plugin.
-pub fn first_plugin(fault: &Active) -> Result<(String, serde_json::Value)> {
-    let files = super::cni_config::files(fault);
-    let file = files.first().context("the node has no CNI configuration")?;
-    let config: serde_json::Value = serde_json::from_slice(&std::fs::read(file)?)?;
-    let name = config["name"].as_str().unwrap_or_default().to_owned();
-    Ok((
-        name,
-        config.pointer("/plugins/0").unwrap_or(&config).clone(),
-    ))
 }
 
 impl Fault for CniPluginMissing {

@@ -7,8 +7,8 @@ use futures::{Stream, StreamExt};
 use tokio::time::{Instant, timeout_at};
 
 use super::Session;
-use super::probe::Look;
-use crate::scenario::expect::Expectation;
+use super::look::Look;
+use crate::scenario::condition::Expectation;
 use crate::{Error, Result, settings};
 
 /// How a run of looks fell short, if it did.

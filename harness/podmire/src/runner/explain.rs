@@ -5,7 +5,7 @@ use kube::ResourceExt;
 use super::Session;
 use super::evidence::Evidence;
 use crate::cluster::status;
-use crate::scenario::expect::{About, Condition, Pods};
+use crate::scenario::condition::{About, Condition, Pods};
 
 const MOST_EVENTS: usize = 8;
 const MOST_LINES: usize = 4;

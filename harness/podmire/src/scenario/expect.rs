@@ -1,114 +1,16 @@
 //! The `expect` step: its keys, and the condition that they add up to.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use podmire_agent::protocol::Resource;
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::Value;
 use serde_json_path::JsonPath;
 
-use super::Mistake;
-
-/// A state of a pod, a node or a file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
-#[non_exhaustive]
-pub enum State {
-    /// Of a pod or a node. A pod that is being deleted is not.
-    Ready,
-    /// Of a pod or a node: it is there, and not Ready.
-    NotReady,
-    /// No such pod, object or file exists.
-    Gone,
-    /// Such a pod, object or file exists.
-    Present,
-    /// The pod's deletion has been asked for.
-    Terminating,
-    /// The pod's phase.
-    Pending,
-    /// The pod's phase.
-    Running,
-    /// The pod's phase.
-    Succeeded,
-    /// The pod's phase.
-    Failed,
-    /// The kubelet has evicted the pod.
-    Evicted,
-    /// A container waits for its sandbox.
-    ContainerCreating,
-    /// A container could not be created.
-    CreateContainerError,
-    /// A container could not be started, now or in its last run.
-    StartError,
-    /// A container waits for its next restart.
-    CrashLoopBackOff,
-    /// A container was killed for memory, now or in its last run.
-    #[serde(rename = "OOMKilled")]
-    OomKilled,
-    /// A container's image cannot be pulled: `ErrImagePull` or `ImagePullBackOff`.
-    ImagePullBackOff,
-    /// The node's condition.
-    MemoryPressure,
-    /// The node's condition.
-    DiskPressure,
-    /// The node's condition.
-    #[serde(rename = "PIDPressure")]
-    PidPressure,
-}
-
-impl State {
-    const OF_FILES: &[Self] = &[Self::Gone, Self::Present];
-    const OF_NODES: &[Self] = &[
-        Self::Ready,
-        Self::NotReady,
-        Self::MemoryPressure,
-        Self::DiskPressure,
-        Self::PidPressure,
-    ];
-    const OF_PODS: &[Self] = &[
-        Self::Ready,
-        Self::NotReady,
-        Self::Gone,
-        Self::Present,
-        Self::Terminating,
-        Self::Pending,
-        Self::Running,
-        Self::Succeeded,
-        Self::Failed,
-        Self::Evicted,
-        Self::ContainerCreating,
-        Self::CreateContainerError,
-        Self::StartError,
-        Self::CrashLoopBackOff,
-        Self::OomKilled,
-        Self::ImagePullBackOff,
-    ];
-
-    pub(crate) fn name(self) -> String {
-        serde_json::json!(self)
-            .as_str()
-            .unwrap_or_default()
-            .to_owned()
-    }
-
-    fn among(known: &[Self], text: &str) -> Result<Self, Mistake> {
-        known
-            .iter()
-            .copied()
-            .find(|state| state.name().eq_ignore_ascii_case(text))
-            .ok_or_else(|| {
-                let known: Vec<String> = known.iter().map(|state| state.name()).collect();
-                Mistake::at(
-                    "is",
-                    format!(
-                        "unknown state `{text}`; here the states are {}",
-                        known.join(", ")
-                    ),
-                )
-            })
-    }
-}
+use super::condition::{About, Amount, Condition, Expectation, Pods, Test};
+use super::{Mistake, State};
 
 /// Something that becomes true, stays true, or both. It is about pods (`pod`, `label`), a `node`,
 /// an object (`kind`), a `log`, a `file`, what pods hold (`held`), or a `fault`.
@@ -167,107 +69,8 @@ pub struct Keys {
 /// How long a step waits if it does not say.
 pub const DEFAULT_WITHIN: Duration = Duration::from_secs(30);
 
-/// Some pods. All that is given must match.
-#[derive(Clone, Debug, Default)]
-pub struct Pods {
-    pub name: Option<String>,
-    pub label: Option<String>,
-    pub namespace: Option<String>,
-    pub node: Option<String>,
-}
-
-/// How many there must be.
-#[derive(Clone, Copy, Debug)]
-pub enum Amount {
-    Exactly(u64),
-    AtLeast(u64),
-}
-
-impl Amount {
-    pub fn admits(self, number: u64) -> bool {
-        match self {
-            Self::Exactly(wanted) => number == wanted,
-            Self::AtLeast(wanted) => number >= wanted,
-        }
-    }
-}
-
-/// Whom an event is about.
-#[derive(Clone, Debug)]
-pub enum About {
-    Pods(Pods),
-    Nodes(String),
-}
-
-/// What is asked of an object.
-#[derive(Clone, Debug)]
-pub enum Test {
-    Exists(bool),
-    Condition {
-        kind: String,
-        status: String,
-    },
-    Value {
-        path: JsonPath,
-        equals: Option<Value>,
-    },
-}
-
-#[derive(Clone, Debug)]
-pub enum Condition {
-    /// With no amount, there is such a pod and every one is so.
-    Pods {
-        pods: Pods,
-        state: State,
-        restarts: i32,
-        amount: Option<Amount>,
-    },
-    Nodes {
-        nodes: String,
-        state: State,
-    },
-    Event {
-        about: About,
-        reason: String,
-        contains: String,
-        amount: Amount,
-    },
-    Object {
-        kind: String,
-        name: String,
-        namespace: Option<String>,
-        test: Test,
-    },
-    Log {
-        node: Option<String>,
-        log: String,
-        contains: String,
-        amount: Amount,
-    },
-    File {
-        node: Option<String>,
-        path: PathBuf,
-        exists: bool,
-        contains: String,
-    },
-    Held {
-        node: Option<String>,
-        kind: Resource,
-        amount: Amount,
-    },
-    Hits {
-        id: String,
-        amount: Amount,
-    },
-}
-
-#[derive(Clone, Debug)]
-pub struct Expectation {
-    pub condition: Condition,
-    /// None means that it holds already.
-    pub within: Option<Duration>,
-    pub lasts: Option<Duration>,
-}
+/// A condition, and the keys that its kind takes.
+type Read = (Condition, &'static str);
 
 fn needed<T>(value: Option<T>, what: &str) -> Result<T, Mistake> {
     value.ok_or_else(|| Mistake::whole(format!("this expectation needs {what}")))
@@ -303,142 +106,126 @@ impl Keys {
         })
     }
 
-    fn condition(self) -> Result<(Condition, &'static str), Mistake> {
-        let given = self
-            .count
-            .map(Amount::Exactly)
-            .or(self.at_least.map(Amount::AtLeast));
-        let amount = given.unwrap_or(Amount::AtLeast(1));
-        let state = |known: &[State]| {
-            self.is
-                .as_deref()
-                .map(|text| State::among(known, text))
-                .transpose()
-        };
-        let (node, contains) = (self.node.clone(), self.contains.clone().unwrap_or_default());
-        let of_pods = self.pod.is_some() || self.label.is_some();
-        let pods = Pods {
-            name: self.pod,
-            label: self.label,
-            namespace: self.namespace.clone(),
-            node: node.clone(),
-        };
-        Ok(if let Some(reason) = self.event {
-            let about = if of_pods {
-                About::Pods(pods)
-            } else {
-                About::Nodes(needed(node, "`pod`, `label` or `node`")?)
-            };
-            (
-                Condition::Event {
-                    about,
-                    reason,
-                    contains,
-                    amount,
-                },
-                "pod, label, namespace, node, event, contains, count, at-least",
-            )
-        } else if of_pods {
-            let implied = (given.is_some() || self.restarts.is_some()).then_some(State::Present);
-            let state = needed(
-                state(State::OF_PODS)?.or(implied),
-                "`is`, `event`, `count` or `restarts`",
-            )?;
-            Mistake::unless(
-                state != State::Gone || given.is_none(),
-                "is",
-                "pods that are gone cannot be counted",
-            )?;
-            let condition = Condition::Pods {
-                pods,
-                state,
-                restarts: self.restarts.unwrap_or(0),
-                amount: given,
-            };
-            (
-                condition,
-                "pod, label, namespace, node, is, restarts, count, at-least",
-            )
-        } else if let Some(kind) = self.kind {
-            let (test, takes) = match (self.condition, self.jsonpath) {
-                (Some(condition), _) => {
-                    let (kind, status) = condition.split_once('=').unwrap_or((&condition, "True"));
-                    (
-                        Test::Condition {
-                            kind: kind.to_owned(),
-                            status: status.to_owned(),
-                        },
-                        "kind, name, namespace, condition",
-                    )
-                }
-                (None, Some(path)) => (
-                    Test::Value {
-                        path: json_path(&path)?,
-                        equals: self.equals,
-                    },
-                    "kind, name, namespace, jsonpath, equals",
-                ),
-                (None, None) => {
-                    let state = needed(state(State::OF_FILES)?, "`condition`, `jsonpath` or `is`")?;
-                    (
-                        Test::Exists(state == State::Present),
-                        "kind, name, namespace, is",
-                    )
-                }
-            };
-            (
-                Condition::Object {
-                    kind,
-                    name: needed(self.name, "`name`")?,
-                    namespace: self.namespace,
-                    test,
-                },
-                takes,
-            )
-        } else if let Some(log) = self.log {
-            (
-                Condition::Log {
-                    node,
-                    log,
-                    contains: needed(self.contains, "`contains`")?,
-                    amount,
-                },
-                "log, node, contains, count, at-least",
-            )
-        } else if let Some(path) = self.file {
-            let exists = state(State::OF_FILES)? != Some(State::Gone);
-            (
-                Condition::File {
-                    node,
-                    path,
-                    exists,
-                    contains,
-                },
-                if exists {
-                    "file, node, is, contains"
-                } else {
-                    "file, node, is"
-                },
-            )
-        } else if let Some(kind) = self.held {
-            (
-                Condition::Held { node, kind, amount },
-                "held, node, count, at-least",
-            )
-        } else if let Some(id) = self.fault {
-            (Condition::Hits { id, amount }, "fault, count, at-least")
-        } else {
-            let nodes = needed(
+    /// The first key that is given decides what the expectation is about.
+    fn condition(&self) -> Result<Read, Mistake> {
+        let (node, amount) = (
+            self.node.clone(),
+            self.amount().unwrap_or(Amount::AtLeast(1)),
+        );
+        if let Some(reason) = &self.event {
+            self.of_an_event(reason, amount)
+        } else if let Some(pods) = self.pods() {
+            self.of_pods(pods)
+        } else if let Some(kind) = &self.kind {
+            self.of_an_object(kind)
+        } else if let Some(log) = self.log.clone() {
+            let contains = needed(self.contains.clone(), "`contains`")?;
+            let condition = Condition::Log {
                 node,
-                "one of `pod`, `label`, `node`, `kind`, `log`, `file`, `held` and `fault`",
-            )?;
-            (
-                Condition::Nodes {
-                    nodes,
-                    state: needed(state(State::OF_NODES)?, "`is` or `event`")?,
-                },
-                "node, is",
-            )
+                log,
+                contains,
+                amount,
+            };
+            Ok((condition, "log, node, contains, count, at-least"))
+        } else if let Some(path) = &self.file {
+            self.of_a_file(path)
+        } else if let Some(kind) = self.held {
+            let condition = Condition::Held { node, kind, amount };
+            Ok((condition, "held, node, count, at-least"))
+        } else if let Some(id) = self.fault.clone() {
+            Ok((Condition::Hits { id, amount }, "fault, count, at-least"))
+        } else {
+            let any = "one of `pod`, `label`, `node`, `kind`, `log`, `file`, `held` and `fault`";
+            let nodes = needed(node, any)?;
+            let state = needed(self.state(State::OF_NODES)?, "`is` or `event`")?;
+            Ok((Condition::Nodes { nodes, state }, "node, is"))
+        }
+    }
+
+    fn amount(&self) -> Option<Amount> {
+        let at_least = self.at_least.map(Amount::AtLeast);
+        self.count.map(Amount::Exactly).or(at_least)
+    }
+
+    fn state(&self, known: &[State]) -> Result<Option<State>, Mistake> {
+        let given = self.is.as_deref();
+        given.map(|text| State::among(known, text)).transpose()
+    }
+
+    fn pods(&self) -> Option<Pods> {
+        (self.pod.is_some() || self.label.is_some()).then(|| Pods {
+            name: self.pod.clone(),
+            label: self.label.clone(),
+            namespace: self.namespace.clone(),
+            node: self.node.clone(),
+        })
+    }
+
+    fn of_an_event(&self, reason: &str, amount: Amount) -> Result<Read, Mistake> {
+        let nodes = self.node.clone().map(About::Nodes);
+        let about = self.pods().map(About::Pods).or(nodes);
+        let condition = Condition::Event {
+            about: needed(about, "`pod`, `label` or `node`")?,
+            reason: reason.to_owned(),
+            contains: self.contains.clone().unwrap_or_default(),
+            amount,
+        };
+        let takes = "pod, label, namespace, node, event, contains, count, at-least";
+        Ok((condition, takes))
+    }
+
+    fn of_pods(&self, pods: Pods) -> Result<Read, Mistake> {
+        let amount = self.amount();
+        let implied = (amount.is_some() || self.restarts.is_some()).then_some(State::Present);
+        let state = self.state(State::OF_PODS)?.or(implied);
+        let state = needed(state, "`is`, `event`, `count` or `restarts`")?;
+        let countable = state != State::Gone || amount.is_none();
+        Mistake::unless(countable, "is", "pods that are gone cannot be counted")?;
+        let condition = Condition::Pods {
+            pods,
+            state,
+            restarts: self.restarts.unwrap_or(0),
+            amount,
+        };
+        let takes = "pod, label, namespace, node, is, restarts, count, at-least";
+        Ok((condition, takes))
+    }
+
+    fn of_an_object(&self, kind: &str) -> Result<Read, Mistake> {
+        let (test, takes) = if let Some(condition) = &self.condition {
+            let (kind, status) = condition.split_once('=').unwrap_or((condition, "True"));
+            let (kind, status) = (kind.to_owned(), status.to_owned());
+            let test = Test::Condition { kind, status };
+            (test, "kind, name, namespace, condition")
+        } else if let Some(path) = &self.jsonpath {
+            let (path, equals) = (json_path(path)?, self.equals.clone());
+            let test = Test::Value { path, equals };
+            (test, "kind, name, namespace, jsonpath, equals")
+        } else {
+            let state = self.state(State::OF_FILES)?;
+            let exists = needed(state, "`condition`, `jsonpath` or `is`")? == State::Present;
+            (Test::Exists(exists), "kind, name, namespace, is")
+        };
+        let condition = Condition::Object {
+            kind: kind.to_owned(),
+            name: needed(self.name.clone(), "`name`")?,
+            namespace: self.namespace.clone(),
+            test,
+        };
+        Ok((condition, takes))
+    }
+
+    fn of_a_file(&self, path: &Path) -> Result<Read, Mistake> {
+        let exists = self.state(State::OF_FILES)? != Some(State::Gone);
+        let condition = Condition::File {
+            node: self.node.clone(),
+            path: path.to_owned(),
+            exists,
+            contains: self.contains.clone().unwrap_or_default(),
+        };
+        Ok(match exists {
+            true => (condition, "file, node, is, contains"),
+            false => (condition, "file, node, is"),
         })
     }
 }

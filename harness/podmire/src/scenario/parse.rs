@@ -10,7 +10,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::expect::Condition;
+use super::condition::Condition;
 use super::source::is_yaml;
 use super::step::{Manifests, Step};
 use super::{ClusterKeys, Image, Numbered, Requires, Scenario, Source};

@@ -8,9 +8,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use super::expect::{self, Expectation, Pods};
+use super::condition::{Expectation, Pods};
 use super::parse::read;
-use super::{Mistake, Source, manifests};
+use super::{Mistake, Source, expect, manifests};
 use crate::Cause;
 
 #[derive(Clone, Debug)]
