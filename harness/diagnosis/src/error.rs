@@ -8,6 +8,7 @@ use std::io;
 pub enum Error {
     /// A file, folder or archive could not be read.
     #[error("cannot read {name}: {cause}")]
+    #[non_exhaustive]
     Read {
         /// The path, or the name given to a stream.
         name: String,
@@ -16,12 +17,14 @@ pub enum Error {
     },
     /// The input holds no text. That is no proof of health, so it is refused.
     #[error("{name} holds no text to diagnose")]
+    #[non_exhaustive]
     Empty {
         /// The path, or the name given to a stream.
         name: String,
     },
     /// The input is past one of the stated limits.
     #[error("{name}:{line}: {limit}")]
+    #[non_exhaustive]
     Limit {
         /// The file, or the member of an archive.
         name: String,
@@ -32,6 +35,7 @@ pub enum Error {
     },
     /// A file of signatures is not valid.
     #[error("{name}: {problem}")]
+    #[non_exhaustive]
     Signatures {
         /// The file.
         name: String,

@@ -4,9 +4,9 @@ terms:
   cni: >-
     failed to setup network for | failed to destroy network for | failed to create pod network | network teardown failed |
     networkPlugin cni fail | networkPlugin kubenet failed | failed to set up sandbox container | failed to teardown pod |
-    failed (add) | failed (delete) | failed (check) | netplugin failed | error removing pod | error checking pod |
+    failed (add) | failed (delete) | failed (check) | netplugin failed |
     Error adding network | Error deleting network | error adding container to network |
-    Error deleting pod from network | Error while adding to cni | Error while removing pod from | Error adding pod | using network plugins cni |
+    Error deleting pod from network | Error while adding to cni | Error while removing pod from CNI | Error adding pod to network | using network plugins cni |
     error getting ClusterInformation | CNI request failed with status | failed to send CNI request
   busy: "device or resource busy | target is busy | device is busy"
 signatures:
@@ -115,3 +115,8 @@ signatures:
     cause: cni-plugin-failed
     when: [$cni]
     example: 'plugin type="bridge" failed (add): failed to set bridge addr: "cni0" already has an IP address different from 10.244.1.1/24'
+  - id: plugin-error-in-crio
+    cause: cni-plugin-failed
+    # CRI-O's routine lines name the CNI network too, and controllers fail to remove pods too.
+    when: ["error adding pod | error removing pod | error checking pod", "CNI network"]
+    example: 'error removing pod shop_cart-0 from CNI network "pods": could not teardown ipv4 dnat: exit status 4'

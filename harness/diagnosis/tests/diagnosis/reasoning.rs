@@ -2,7 +2,7 @@ use podmire_diagnosis::{Cause, Confidence};
 
 use crate::{case, diagnose, verdict};
 
-pub const CASES: [(&str, &str); 32] = [
+pub const CASES: [(&str, &str); 34] = [
     ("healthy-start", ""),
     ("healthy-node", ""),
     ("healthy-crio", ""),
@@ -56,6 +56,8 @@ pub const CASES: [(&str, &str); 32] = [
     ("pleg-recovered", "(pleg-unhealthy)"),
     ("slow-teardown-finished", "(runtime-slow)"),
     ("docker-pool-empty", "cni-ip-exhausted"),
+    ("controllers-fail-on-pods", ""),
+    ("dockershim-cannot-remove", "cni-plugin-failed"),
 ];
 
 #[test]
