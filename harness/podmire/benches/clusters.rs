@@ -1,13 +1,16 @@
 //! What clusters cost, each figure beside its baseline from the same run.
 //!
-//! `cargo bench --bench clusters [-- seams memory step kind jobs]`; by default all. `kind` needs
+//! `cargo bench --bench clusters [-- seams memory step stop kind jobs]`; by default all. `kind` needs
 //! Docker, and `jobs` takes most of an hour.
 
 use std::collections::BTreeMap;
+use std::os::unix::process::CommandExt;
 use std::path::Path;
-use std::process::Command;
+use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
+use nix::sys::signal::{Signal, killpg};
+use nix::unistd::Pid;
 use podmire::{Cluster, Expect, State};
 use serde_json::Value;
 
@@ -28,22 +31,25 @@ fn row(what: &str, figure: f64, baseline: f64, unit: &str) {
     );
 }
 
+fn command(arguments: &[&str], out: &Path) -> Command {
+    let mut podmire = Command::new(env!("CARGO_BIN_EXE_podmire"));
+    podmire.arg("run").args(arguments).arg("--out").arg(out);
+    podmire
+}
+
+fn report(out: &Path) -> Result<Value> {
+    let json = std::fs::read(out.join("report.json"))?;
+    Ok(serde_json::from_slice(&json)?)
+}
+
 /// Runs the command, and gives its report.
 fn run(arguments: &[&str]) -> Result<Value> {
     let out = tempfile::tempdir()?;
-    let mut podmire = Command::new(env!("CARGO_BIN_EXE_podmire"));
-    let ended = podmire
-        .arg("run")
-        .args(arguments)
-        .arg("--out")
-        .arg(out.path())
-        .output()?;
+    let ended = command(arguments, out.path()).output()?;
     if !ended.status.success() {
         return Err(String::from_utf8_lossy(&ended.stdout).into());
     }
-    Ok(serde_json::from_slice(&std::fs::read(
-        out.path().join("report.json"),
-    )?)?)
+    report(out.path())
 }
 
 fn median_of(report: &Value, field: &str) -> f64 {
@@ -155,6 +161,39 @@ async fn step() -> Result<()> {
     Ok(())
 }
 
+/// From a signal to the end of a run of the whole suite, which has then written its report.
+fn stop() -> Result<()> {
+    let mut longest: f64 = 0.0;
+    let signals = [Signal::SIGINT, Signal::SIGTERM].into_iter().cycle();
+    // From the first clusters' start to a host that is full of them.
+    for (seconds, signal) in [1, 2, 3, 5, 8, 13, 21, 34, 55, 89].into_iter().zip(signals) {
+        let out = tempfile::tempdir()?;
+        let mut run = command(&[], out.path())
+            .process_group(0)
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()?;
+        std::thread::sleep(Duration::from_secs(seconds));
+        let began = Instant::now();
+        killpg(Pid::from_raw(run.id().try_into()?), signal)?;
+        let ended = run.wait()?;
+        longest = longest.max(began.elapsed().as_secs_f64());
+        if ended.code() != Some(3) {
+            return Err(
+                format!("after {signal} at {seconds} s, the run ended with {ended}").into(),
+            );
+        }
+        report(out.path())?;
+    }
+    row(
+        "from a signal to the end of a run, and the target",
+        longest,
+        5.0,
+        "s",
+    );
+    Ok(())
+}
+
 fn kind() -> Result<()> {
     let once = ["busy-mount", "--jobs", "1"];
     let (mut local, mut kind) = (Vec::new(), Vec::new());
@@ -208,7 +247,7 @@ async fn main() -> Result<()> {
         .filter(|word| !word.starts_with('-'))
         .collect();
     let parts = if named.is_empty() {
-        ["seams", "memory", "step", "kind", "jobs"]
+        ["seams", "memory", "step", "stop", "kind", "jobs"]
             .map(String::from)
             .to_vec()
     } else {
@@ -220,12 +259,14 @@ async fn main() -> Result<()> {
             "seams" => seams().await?,
             "memory" => memory().await?,
             "step" => step().await?,
+            "stop" => stop()?,
             "kind" => kind()?,
             "jobs" => jobs()?,
             other => {
-                return Err(
-                    format!("`{other}` is none of seams, memory, step, kind and jobs").into(),
-                );
+                return Err(format!(
+                    "`{other}` is none of seams, memory, step, stop, kind and jobs"
+                )
+                .into());
             }
         }
     }

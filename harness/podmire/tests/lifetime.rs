@@ -3,13 +3,15 @@
 mod common;
 
 use std::io::{BufRead, BufReader};
+use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Stdio};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use common::{case, command, podmire, scenario};
-use nix::sys::signal::{Signal, kill};
+use common::{case, command, podmire, private_clusters, private_command, scenario, signal, until};
+use nix::sys::signal::{Signal, kill, killpg};
 use nix::unistd::Pid;
+use rstest::rstest;
 
 /// Starts a run, and gives it with its cluster's state directory once that has a running pod.
 fn under_way(folder: &Path) -> (Child, PathBuf) {
@@ -52,24 +54,48 @@ fn processes(state: &Path) -> usize {
         .count()
 }
 
-fn signal(run: &Child, signal: Signal) {
-    kill(Pid::from_raw(run.id().try_into().unwrap()), signal).unwrap();
-}
-
-#[test]
-fn an_interrupted_run_removes_its_cluster_and_writes_its_report() {
-    let folder = tempfile::tempdir().unwrap();
-    let (mut run, state) = under_way(folder.path());
+/// Ctrl-C goes to the terminal's whole process group, and a CI system's SIGTERM to podmire alone.
+#[rstest]
+#[case::ctrl_c(killpg, Signal::SIGINT)]
+#[case::sigterm(kill, Signal::SIGTERM)]
+fn an_interrupted_run_removes_its_cluster_and_reports_what_finished(
+    #[case] send: fn(Pid, Signal) -> nix::Result<()>,
+    #[case] signal: Signal,
+) {
+    let temporary = tempfile::tempdir().unwrap();
+    let folder = temporary.path();
+    scenario(folder, "quick", "steps: [{expect: {node: '*', is: Ready}}]");
+    scenario(folder, "endless", "steps: [{sleep: 10m}]");
+    let mut run = private_command(folder)
+        .args(["run", "quick.yaml", "endless.yaml", "--jobs", "2"])
+        .process_group(0)
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let mut verdicts = BufReader::new(run.stdout.take().unwrap()).lines();
+    let mut progress = BufReader::new(run.stderr.take().unwrap()).lines();
+    assert!(progress.any(|line| line.unwrap().contains("sleep: 10m")));
+    assert!(verdicts.any(|line| line.unwrap().contains("PASS")));
+    let [state] = &private_clusters(folder)[..] else {
+        panic!("the case that ended has not removed its cluster");
+    };
+    let cleaned = private_command(folder).arg("clean").status().unwrap();
     assert!(
-        podmire(folder.path(), &["clean"]).code == 0 && state.exists(),
+        cleaned.success() && processes(state) > 5,
         "clean touched a live run"
     );
-    signal(&run, Signal::SIGINT);
+
+    send(Pid::from_raw(run.id().try_into().unwrap()), signal).unwrap();
     assert_eq!(run.wait().unwrap().code(), Some(3));
-    assert_eq!((processes(&state), state.exists()), (0, false));
-    assert_eq!(
-        case(folder.path(), "s")["reason"],
-        "the run was interrupted"
+    assert_eq!(traces(state), (0, false, 0, false));
+    assert_eq!(case(folder, "quick")["verdict"], "pass");
+    assert_eq!(case(folder, "endless")["reason"], "the run was interrupted");
+    assert_eq!(podmire(folder, &["report", "reports"]).code, 3);
+    let junit = std::fs::read_to_string(folder.join("reports/junit.xml")).unwrap();
+    assert!(
+        junit.contains(r#"tests="2""#) && junit.contains(r#"errors="1""#),
+        "{junit}"
     );
 }
 
@@ -80,14 +106,7 @@ fn a_killed_run_takes_its_node_along() {
     assert!(processes(&state) > 5);
     signal(&run, Signal::SIGKILL);
     run.wait().unwrap();
-    let began = Instant::now();
-    while processes(&state) > 0 {
-        assert!(
-            began.elapsed() < Duration::from_secs(60),
-            "the node lives on"
-        );
-        std::thread::sleep(Duration::from_millis(50));
-    }
+    until("the node's end", || (processes(&state) == 0).then_some(()));
     assert_eq!(podmire(folder.path(), &["clean"]).code, 0);
     assert!(!state.exists());
 }
@@ -141,13 +160,9 @@ fn traces(state: &Path) -> (usize, bool, usize, bool) {
 fn runs_that_are_killed_at_random_moments_leave_nothing() {
     let temporary = tempfile::tempdir().unwrap();
     let folder = temporary.path();
-    // The components are shared, and the clusters are this test's alone.
-    let fetched = podmire(folder, &["fetch"]).stdout;
-    let cache = Path::new(fetched.trim().split_once(" is in ").unwrap().1);
-    std::os::unix::fs::symlink(cache.join("layers"), folder.join("layers")).unwrap();
     let own = |arguments: &[&str]| {
-        let mut command = command(folder);
-        command.env("PODMIRE_CACHE", folder).args(arguments);
+        let mut command = private_command(folder);
+        command.args(arguments);
         command.stdout(Stdio::null()).stderr(Stdio::null());
         command
     };
@@ -172,10 +187,7 @@ steps:
         std::thread::sleep(moment);
         run.kill().unwrap();
         run.wait().unwrap();
-        let states = std::fs::read_dir(folder.join("clusters"))
-            .into_iter()
-            .flatten();
-        let states: Vec<_> = states.map(|entry| entry.unwrap().path()).collect();
+        let states = private_clusters(folder);
         assert!(own(&["clean"]).status().unwrap().success(), "{moment:?}");
         for state in &states {
             assert_eq!(traces(state), (0, false, 0, false), "killed at {moment:?}");
@@ -223,11 +235,7 @@ fn a_kept_cluster_can_be_broken_read_and_healed_by_hand() {
         ],
     );
     assert_eq!(injected.code, 0, "{}", injected.all);
-    let began = Instant::now();
-    while !live().stdout.contains("cni-not-initialized") {
-        assert!(began.elapsed() < Duration::from_secs(90), "{}", live().all);
-        std::thread::sleep(Duration::from_millis(500));
-    }
+    until("the finding", || live().stdout.find("cni-not-initialized"));
     for _twice in 0..2 {
         let healed = podmire(folder, &["heal", "cni-config", "--cluster", &kept.0]);
         assert!(

@@ -2,60 +2,49 @@
 
 #![cfg(target_os = "linux")]
 
+mod common;
+
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
-use std::time::{Duration, Instant};
 
-use nix::sys::signal::{Signal, kill};
-use nix::unistd::Pid;
+use common::{ended, private_clusters, private_command, until};
+use nix::sys::signal::Signal;
 use rstest::rstest;
 use serde_json::Value;
 use tempfile::TempDir;
 use xshell::{Shell, cmd};
 
-/// A user with a home and clusters of their own, who shares the fetched components.
+/// A user with a home and clusters of their own.
 struct User(TempDir);
 
 impl User {
     fn new() -> Self {
-        let shared = std::env::var_os("PODMIRE_CACHE").map(Into::into);
-        let shared = shared.unwrap_or_else(|| dirs::cache_dir().unwrap().join("podmire"));
-        let (layers, home) = (shared.join("layers"), tempfile::tempdir().unwrap());
-        std::fs::create_dir_all(&layers).unwrap();
-        let layers = layers.canonicalize().unwrap();
-        std::os::unix::fs::symlink(layers, home.path().join("layers")).unwrap();
-        Self(home)
+        Self(tempfile::tempdir().unwrap())
     }
 
     fn podmire(&self, line: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_podmire"));
-        command
-            .args(shlex::split(line).unwrap())
-            .current_dir(self.0.path())
-            .env("HOME", self.0.path())
-            .env("PODMIRE_CACHE", self.0.path());
+        let mut command = private_command(self.0.path());
+        command.args(shlex::split(line).unwrap());
         command
     }
 
     /// Runs a command that must end with this code, and gives what it printed.
     fn expect(&self, code: i32, mut command: Command) -> String {
-        let ended = command.output().unwrap();
-        let said = String::from_utf8_lossy(&[ended.stdout, ended.stderr].concat()).into_owned();
-        assert_eq!(ended.status.code(), Some(code), "{said}");
-        said
+        let ended = ended(&mut command);
+        assert_eq!(ended.code, code, "{}", ended.all);
+        ended.all
     }
 
     /// Runs one case, and gives its part of the report.
     fn case(&self, code: i32, arguments: &str) -> Value {
-        self.expect(code, self.podmire(&format!("run --out out {arguments}")));
-        let report = std::fs::read(self.0.path().join("out/report.json")).unwrap();
-        serde_json::from_slice::<Value>(&report).unwrap()["cases"][0].take()
+        self.expect(code, self.podmire(&format!("run {arguments}")));
+        common::report(self.0.path())["cases"][0].take()
     }
 
     /// The id of the one cluster, once it has one.
     fn cluster(&self) -> Option<String> {
-        let mut all = std::fs::read_dir(self.0.path().join("clusters")).ok()?;
-        all.next()?.ok()?.file_name().into_string().ok()
+        let state = private_clusters(self.0.path()).pop()?;
+        Some(state.file_name()?.to_str()?.to_owned())
     }
 }
 
@@ -70,17 +59,6 @@ fn in_docker(id: &str) -> Vec<String> {
     let listed = [containers, networks].map(|list| list.read().unwrap());
     let lines = listed.iter().flat_map(|list| list.lines());
     lines.map(str::to_owned).collect()
-}
-
-fn until<T>(what: &str, mut found: impl FnMut() -> Option<T>) -> T {
-    let began = Instant::now();
-    loop {
-        if let Some(found) = found() {
-            return found;
-        }
-        assert!(began.elapsed().as_secs() < 180, "waited in vain for {what}");
-        std::thread::sleep(Duration::from_millis(100));
-    }
 }
 
 #[rstest]
@@ -135,7 +113,7 @@ fn on_kind_a_fault_hits_one_node_and_evidence_comes_from_both() {
     let evidence = user
         .0
         .path()
-        .join("out")
+        .join("reports")
         .join(case["evidence"].as_str().unwrap());
     let mut complains: Vec<(String, bool)> = Vec::new();
     for node in std::fs::read_dir(evidence.join("nodes")).unwrap().flatten() {
@@ -214,7 +192,7 @@ fn a_run_that_is_ended_while_it_starts_leaves_nothing(
     until("its container", || {
         (in_docker(&id).len() == 2).then_some(())
     });
-    kill(Pid::from_raw(run.id().try_into().unwrap()), signal).unwrap();
+    common::signal(&run, signal);
     assert!(!run.wait().unwrap().success());
     until("its removal", || in_docker(&id).is_empty().then_some(()));
 }

@@ -2,12 +2,13 @@
 #![cfg(target_os = "linux")]
 
 mod commands;
+#[path = "../common/mod.rs"]
+mod common;
 mod merging;
 mod page;
 mod text;
 
 use std::path::Path;
-use std::process::Command;
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -43,15 +44,9 @@ impl Desk {
     /// Runs podmire, checks its exit code, and gives all that it printed.
     #[track_caller]
     fn podmire(&self, arguments: &str, code: i32) -> String {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_podmire"));
-        let ended = command
-            .args(arguments.split(' '))
-            .current_dir(self.path())
-            .output()
-            .unwrap();
-        let printed = String::from_utf8([ended.stdout, ended.stderr].concat()).unwrap();
-        assert_eq!(ended.status.code(), Some(code), "{arguments}\n{printed}");
-        printed
+        let ended = common::podmire(self.path(), &arguments.split(' ').collect::<Vec<_>>());
+        assert_eq!(ended.code, code, "{arguments}\n{}", ended.all);
+        ended.all
     }
 }
 
