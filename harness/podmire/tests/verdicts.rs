@@ -77,6 +77,29 @@ fn each_verdict_is_given_where_it_is_due() {
 }
 
 #[test]
+fn a_node_that_does_not_recover_fails_its_case() {
+    let folder = tempfile::tempdir().unwrap();
+    let steps = r#"
+steps:
+  - inject: {id: unrelated, fault: registry-untrusted}
+  - run: {node: "*", command: [rm, /etc/cni/net.d/10-pods.conflist]}
+  - expect: {node: "*", is: NotReady, within: 60s}"#;
+    scenario(folder.path(), "s", steps);
+    let ended = podmire(folder.path(), &["run", "s.yaml"]);
+    assert_eq!(ended.code, 1, "{}", ended.all);
+    let case = case(folder.path(), "s");
+    let reason = case["reason"].as_str().unwrap();
+    assert!(
+        reason.starts_with("the node did not recover") && reason.ends_with("node is NotReady"),
+        "{reason}"
+    );
+    assert_eq!(
+        case["diagnosis"]["findings"][0]["cause"],
+        "cni-not-initialized"
+    );
+}
+
+#[test]
 fn with_no_faults_a_scenario_fails() {
     let folder = tempfile::tempdir().unwrap();
     scenario(folder.path(), "s", &cni_error("web", "cni-plugin-failed"));

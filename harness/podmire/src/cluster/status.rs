@@ -166,15 +166,20 @@ pub fn event_summary(event: &Event) -> String {
     }
 }
 
+/// A node that is not Ready or is under pressure, in words.
+pub fn ailing_node(world: &World) -> Option<String> {
+    world.nodes.iter().find_map(|(name, node)| {
+        let state = node_summary(node);
+        (state != "Ready").then(|| format!("{name} is {state}"))
+    })
+}
+
 /// Whether every node is Ready with no pressure, and every pod is Ready or has run to its end.
 pub fn is_healthy(world: &World) -> bool {
     let settled = |pod: &Pod| {
         pod.metadata.deletion_timestamp.is_none() && matches!(phase(pod), "Succeeded" | "Failed")
     };
-    world
-        .nodes
-        .values()
-        .all(|node| node_summary(node) == "Ready")
+    ailing_node(world).is_none()
         && world
             .pods
             .values()

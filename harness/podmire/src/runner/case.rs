@@ -250,7 +250,8 @@ impl<'a> Run<'a> {
             steps
                 .filter(|(_, taken)| taken.began_s >= healed)
                 .find_map(|(numbered, taken)| match &numbered.step {
-                    Step::Expect(expect) => Some(
+                    // With no `within`, a step waits for nothing: it may assert that the harm lasts.
+                    Step::Expect(expect) if expect.within.is_some() => Some(
                         taken.began_s + taken.took_s
                             - expect.lasts.unwrap_or_default().as_secs_f64(),
                     ),
@@ -258,13 +259,18 @@ impl<'a> Run<'a> {
                 });
         let (cluster, from) = (&self.session.cluster, awaited.unwrap_or(healed));
         if self.clock.first_healthy(cluster, from).is_none() {
-            // A scenario may leave a broken pod on purpose. Then there is no time to give.
-            tokio::time::timeout(
-                settings::seconds(RECOVERY_SECONDS),
-                cluster.observer.until(status::is_healthy),
-            )
-            .await
-            .ok();
+            let limit = settings::seconds(RECOVERY_SECONDS);
+            let healthy = tokio::time::timeout(limit, cluster.observer.until(status::is_healthy));
+            // A scenario may leave a broken pod on purpose, and then there is no time to give.
+            if healthy.await.is_err()
+                && let Some(node) = status::ailing_node(&cluster.observer.now())
+            {
+                self.last = self.session.diagnose().await.ok();
+                let limit = humantime::format_duration(limit);
+                return Err(Error::failed(format!(
+                    "the node did not recover within {limit}: {node}"
+                )));
+            }
         }
         self.outcome.detail.recovery_s = self
             .clock
