@@ -6,11 +6,13 @@ mod active;
 mod call;
 mod injection;
 mod rule;
+mod selector;
 
 pub(crate) use active::Active;
 pub(crate) use call::{Call, Outcome, Seam};
 pub use injection::{BadKey, Injection, Kind, Order, Reach, kinds};
 pub use rule::{Action, Rule, Target, Trigger, name_matches};
+pub use selector::Selector;
 
 use anyhow::Result;
 

@@ -39,6 +39,16 @@ use rstest::rstest;
     "s.yaml:4:24",
     "ContainerCreating"
 )]
+#[case::selector(
+    "steps:\n  - expect: {label: app in (web), is: Gone}",
+    "s.yaml:4:14",
+    "no selector"
+)]
+#[case::percentage(
+    "steps:\n  - inject: {fault: disk-pressure, free: 200}",
+    "s.yaml:4:36",
+    "below 100"
+)]
 #[case::time(
     "steps:\n  - expect: {pod: web, is: Ready, within: soon}",
     "s.yaml:4:35",

@@ -5,6 +5,7 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::Selector;
 use crate::subject::Subject;
 
 /// Whom a fault is for, when it fires, and what it does to a call.
@@ -19,14 +20,15 @@ pub struct Rule {
 }
 
 /// The pods that a fault is for. All keys that are given must match; none means every pod.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
 pub struct Target {
     /// The pod's name. `*` stands for any text, and a static pod may go without its node's name.
     pub pod: Option<String>,
     /// The pod's namespace.
     pub namespace: Option<String>,
-    /// Labels of the pod, as `key=value` or `key`, joined by commas.
-    pub label: Option<String>,
+    /// Labels of the pod, as `key=value`, `key!=value`, `key` or `!key`, joined by commas.
+    #[schemars(with = "Option<String>")]
+    pub label: Option<Selector>,
     /// A container's name. The sandbox is `POD`.
     pub container: Option<String>,
     /// The pod's runtime handler.
@@ -88,21 +90,13 @@ pub fn name_matches(pattern: &str, pod: &str, node: &str) -> bool {
 }
 
 impl Target {
-    /// Whether `label` holds, given a way to look a pod's labels up.
-    pub fn labels_match<'a>(selector: &str, get: impl Fn(&str) -> Option<&'a String>) -> bool {
-        selector.split(',').all(|term| match term.split_once('=') {
-            Some((key, value)) => get(key.trim()).is_some_and(|has| has == value.trim()),
-            None => get(term.trim()).is_some(),
-        })
-    }
-
     /// A call that belongs to no pod, such as a listing, matches only the empty target.
     pub(crate) fn matches(&self, subject: Option<&Subject>, node: &str) -> bool {
         let Some(subject) = subject else {
             return *self == Self::default();
         };
         let fits = |want: &Option<String>, has: &str| want.as_ref().is_none_or(|w| glob(w, has));
-        let labels = |selector: &str| Self::labels_match(selector, |key| subject.labels.get(key));
+        let labels = |selector: &Selector| selector.matches(&subject.labels);
         self.pod
             .as_ref()
             .is_none_or(|pod| name_matches(pod, &subject.pod, node))
@@ -112,7 +106,7 @@ impl Target {
                 subject.container.as_deref().unwrap_or("POD"),
             )
             && fits(&self.handler, &subject.handler)
-            && self.label.as_deref().is_none_or(labels)
+            && self.label.as_ref().is_none_or(labels)
     }
 }
 
@@ -178,7 +172,7 @@ mod tests {
         };
         let target = |label: &str| Target {
             pod: Some("web".into()),
-            label: Some(label.into()),
+            label: Some(label.to_owned().try_into().unwrap()),
             container: Some("POD".into()),
             ..Target::default()
         };

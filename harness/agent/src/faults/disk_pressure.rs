@@ -6,7 +6,7 @@ use nix::sys::statfs::{TMPFS_MAGIC, statfs};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::fault::{Active, Fault};
+use crate::fault::{Active, BadKey, Fault, Rule};
 
 /// Fills the kubelet's file system until it evicts pods. That file system is the node's own, in
 /// memory, and of the size `cluster.disk`.
@@ -26,6 +26,11 @@ fn filler(fault: &Active) -> PathBuf {
 }
 
 impl Fault for DiskPressure {
+    fn check(&self, _rule: &Rule) -> Result<(), BadKey> {
+        let fills = self.free.is_none_or(|free| free < 100);
+        BadKey::unless(fills, "free", "`free` is a percentage below 100")
+    }
+
     fn inject(&self, fault: &Active) -> Result<()> {
         let disk = statfs(&fault.node.kubelet_root)?;
         ensure!(

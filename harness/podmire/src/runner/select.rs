@@ -2,7 +2,7 @@
 
 use k8s_openapi::api::core::v1::{Event, Pod};
 use kube::ResourceExt;
-use podmire_agent::fault::{Target, name_matches};
+use podmire_agent::fault::name_matches;
 
 use crate::cluster::{self, World, status};
 use crate::scenario::condition::{About, Pods};
@@ -26,7 +26,7 @@ impl Pods {
         let labelled = |pod: &Pod| {
             self.label
                 .as_ref()
-                .is_none_or(|label| Target::labels_match(label, |key| pod.labels().get(key)))
+                .is_none_or(|label| label.matches(pod.labels()))
         };
         let named = |pod: &Pod| {
             self.named(

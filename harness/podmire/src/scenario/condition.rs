@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use podmire_agent::fault::Selector;
 use podmire_agent::protocol::Resource;
 use serde_json::Value;
 use serde_json_path::JsonPath;
@@ -13,7 +14,7 @@ use super::State;
 #[derive(Clone, Debug, Default)]
 pub struct Pods {
     pub name: Option<String>,
-    pub label: Option<String>,
+    pub label: Option<Selector>,
     pub namespace: Option<String>,
     pub node: Option<String>,
 }

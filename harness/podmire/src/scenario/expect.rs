@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use podmire_agent::fault::Selector;
 use podmire_agent::protocol::Resource;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -19,8 +20,9 @@ use super::{Mistake, State};
 pub struct Keys {
     /// A pod's name. `*` stands for any text.
     pod: Option<String>,
-    /// Pods' labels, as `key=value` or `key`, joined by commas.
-    label: Option<String>,
+    /// Pods' labels, as `key=value`, `key!=value`, `key` or `!key`, joined by commas.
+    #[schemars(with = "Option<String>")]
+    label: Option<Selector>,
     /// The namespace. Pods are by default looked for in all, objects in `default`.
     namespace: Option<String>,
     /// A node's name, its last part, or `"*"`.

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use podmire_agent::fault::Injection;
+use podmire_agent::fault::{Injection, Selector};
 use podmire_agent::spec::Service;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -82,7 +82,8 @@ pub struct DeleteKeys {
     /// A pod's name. `*` stands for any text.
     pod: Option<String>,
     /// Pods' labels.
-    label: Option<String>,
+    #[schemars(with = "Option<String>")]
+    label: Option<Selector>,
     /// The pods' grace period in seconds. 0 deletes by force.
     grace: Option<u32>,
     /// Another object's kind.
