@@ -47,6 +47,8 @@ mod components;
 #[cfg(target_os = "linux")]
 mod explore;
 #[cfg(target_os = "linux")]
+mod files;
+#[cfg(target_os = "linux")]
 mod program;
 #[cfg(target_os = "linux")]
 mod proof;

@@ -14,7 +14,7 @@ pub use folder::Folder;
 pub use merge::Part;
 pub use series::flakes;
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
@@ -137,14 +137,11 @@ impl Report {
 
 /// A path that a report names, if it exists and does not lead out of the report's folder.
 fn inside(root: &Path, relative: &str) -> Option<PathBuf> {
-    let plain = Path::new(relative)
-        .components()
-        .all(|part| matches!(part, Component::Normal(_)));
     let (root, path) = (
         root.canonicalize().ok()?,
         root.join(relative).canonicalize().ok()?,
     );
-    (plain && path != root && path.starts_with(root)).then_some(path)
+    (crate::files::leads_down(relative) && path != root && path.starts_with(root)).then_some(path)
 }
 
 impl Outcome {

@@ -29,6 +29,20 @@ fn it_writes_a_scenario_that_needs_no_other_file() {
     );
     assert_eq!(podmire(folder.path(), &["list", "mine.yaml"]).code, 0);
 
+    let edited = text + "# mine\n";
+    std::fs::write(folder.path().join("mine.yaml"), &edited).unwrap();
+    let again = podmire(
+        folder.path(),
+        &["reproduce", "kubelet.log", "--write", "mine.yaml"],
+    );
+    assert!(
+        again.code == 0 && again.all.contains("mine.yaml.~1~"),
+        "{}",
+        again.all
+    );
+    let kept = std::fs::read_to_string(folder.path().join("mine.yaml.~1~"));
+    assert_eq!(kept.unwrap(), edited);
+
     let onto_the_log = podmire(
         folder.path(),
         &["reproduce", "kubelet.log", "--write", "kubelet.log"],

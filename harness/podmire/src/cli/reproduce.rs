@@ -1,12 +1,11 @@
 //! `podmire reproduce`.
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use super::{Exit, diagnose, note, say};
 use crate::diagnosis::printable;
 use crate::scenario::{Scenario, Source, reproduce};
-use crate::{Error, Result};
+use crate::{Error, Result, files};
 
 /// Diagnose logs, and write a scenario that reproduces what they show
 #[derive(clap::Args)]
@@ -17,7 +16,7 @@ Exits 0 when it wrote a scenario, and 1 when it found nothing to reproduce.")]
 pub struct Arguments {
     #[command(flatten)]
     input: diagnose::Input,
-    /// The scenario file to write. A file that is no scenario is never replaced
+    /// The scenario file to write. An earlier scenario there is renamed, and any other file refused
     #[arg(long, value_name = "SCENARIO.yaml")]
     write: PathBuf,
 }
@@ -25,8 +24,9 @@ pub struct Arguments {
 impl Arguments {
     pub(super) fn run(self) -> Result<Exit> {
         let file = self.write.display();
-        let has_text = self.write.metadata().is_ok_and(|old| old.len() > 0);
-        if has_text && Scenario::load(Source::Disk(self.write.clone())).is_err() {
+        let is_scenario = || Scenario::load(Source::Disk(self.write.clone())).is_ok();
+        let old = self.write.metadata().ok();
+        if old.is_some_and(|old| !old.is_file() || old.len() > 0 && !is_scenario()) {
             return Err(Error::input(format!(
                 "{file} exists and is no scenario; name another file"
             )));
@@ -38,16 +38,18 @@ impl Arguments {
             return Ok(Exit::Found);
         };
         let write = || {
-            let folder = std::path::absolute(&self.write)?.with_file_name("");
-            std::fs::create_dir_all(&folder)?;
-            let mode = std::os::unix::fs::PermissionsExt::from_mode(0o644);
-            let mut draft = tempfile::Builder::new()
-                .permissions(mode)
-                .tempfile_in(folder)?;
-            draft.write_all(scenario.text.as_bytes())?;
-            anyhow::Ok(draft.persist(&self.write)?)
+            std::fs::create_dir_all(std::path::absolute(&self.write)?.with_file_name(""))?;
+            // The user may have worked on the earlier one.
+            if files::read_text(&self.write)
+                .is_ok_and(|old| !old.is_empty() && old != scenario.text)
+            {
+                files::set_aside(&self.write)?;
+            }
+            files::replace(&self.write, scenario.text.as_bytes())
         };
-        write().map_err(|error| Error::input(format!("cannot write {file}: {error}")))?;
+        write().map_err(|error| {
+            Error::input(format!("cannot write {file}: {}", error.root_cause()))
+        })?;
         say(format_args!(
             "wrote {file}, which reproduces {}",
             diagnosis.findings[0].cause
@@ -55,7 +57,10 @@ impl Arguments {
         for substitution in &scenario.substitutions {
             say(printable(&format!("substituted {substitution}")));
         }
-        say(format_args!("next: podmire run {file}"));
+        say(format_args!(
+            "next: podmire run {}",
+            files::quoted(&self.write)
+        ));
         Ok(Exit::Fine)
     }
 }

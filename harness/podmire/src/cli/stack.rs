@@ -73,13 +73,11 @@ impl Flags {
     pub fn overrides(&self) -> Result<Overrides> {
         let read = |file: &Option<PathBuf>| {
             let read = |file: &PathBuf| {
-                std::fs::read_to_string(file).map_err(|error| {
+                crate::files::read_text(file).map_err(|error| {
                     Error::input(format!("cannot read {}: {error}", file.display()))
                 })
             };
-            file.as_ref()
-                .map(|file| Ok(read(file)?.trim_start_matches('\u{feff}').to_owned()))
-                .transpose() as Result<Option<String>>
+            file.as_ref().map(read).transpose()
         };
         let mut overrides = Overrides {
             node_image: self.node_image.clone(),

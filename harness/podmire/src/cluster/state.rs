@@ -6,14 +6,14 @@
 use std::fs::{DirBuilder, File};
 use std::io::Write;
 use std::os::unix::fs::DirBuilderExt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 use super::{Node, Provider};
-use crate::settings;
+use crate::{files, settings};
 
 const RECORD: &str = "cluster.json";
 const LOCK: &str = "owner.lock";
@@ -112,12 +112,8 @@ impl StateDir {
 
     /// Writes the record. A provider does so before it makes what the record names.
     pub fn save(&self) -> Result<()> {
-        let mut draft = tempfile::NamedTempFile::new_in(&self.path)?;
-        draft
-            .write_all(&serde_json::to_vec_pretty(&self.record)?)
-            .with_context(|| format!("cannot write in {}", self.path.display()))?;
-        draft.persist(self.path.join(RECORD))?;
-        Ok(())
+        let json = serde_json::to_vec_pretty(&self.record)?;
+        files::replace(&self.path.join(RECORD), &json)
     }
 
     pub fn kubeconfig(&self) -> PathBuf {
@@ -173,7 +169,7 @@ impl StateDir {
     /// How to get at a kept cluster.
     pub fn directions(&self) -> String {
         let Record { id, shell, .. } = &self.record;
-        let kubeconfig = shell_quote(&self.kubeconfig());
+        let kubeconfig = files::quoted(&self.kubeconfig());
         format!(
             "kept the cluster {id}\n  kubectl:  export KUBECONFIG={kubeconfig}\n  its node: {shell}\n  remove:   podmire down {id}"
         )
@@ -190,12 +186,6 @@ impl StateDir {
             _ => Ok(()),
         }
     }
-}
-
-fn shell_quote(path: &Path) -> String {
-    shlex::try_quote(&path.to_string_lossy())
-        .unwrap_or_default()
-        .into_owned()
 }
 
 impl Drop for StateDir {

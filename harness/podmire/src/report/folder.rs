@@ -5,11 +5,11 @@
 //! and any other that is in the way gets another name.
 
 use std::fs::File;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 
-use crate::{Error, Result, components};
+use crate::{Error, Result, components, files};
 
 const DRAFT: &str = ".podmire-draft";
 const OWN_FILES: &str = ".podmire-files";
@@ -78,7 +78,7 @@ impl Folder {
             .iter()
             .filter(|name| !earlier.lines().any(|own| own == *name))
         {
-            set_aside(&self.path.join(name))?;
+            files::set_aside(&self.path.join(name))?;
         }
         for name in [OWN_FILES]
             .into_iter()
@@ -89,14 +89,11 @@ impl Folder {
             std::fs::rename(draft.join(name), &target)
                 .with_context(|| format!("cannot write {}", target.display()))?;
         }
-        let inside = |name: &&str| {
-            Path::new(name)
-                .components()
-                .all(|part| matches!(part, Component::Normal(_)))
-        };
+        // Scenarios that `explore` wrote are there to be run, by default into this very folder.
+        let is_output = |name: &&str| files::leads_down(name) && !name.ends_with(".yaml");
         for stale in earlier
             .lines()
-            .filter(inside)
+            .filter(is_output)
             .filter(|name| !names.iter().any(|new| new == name))
         {
             // The user may have removed it, and a folder goes only if nothing of theirs is in it.
@@ -111,27 +108,6 @@ impl Folder {
         }
         Ok(())
     }
-}
-
-/// Renames a file of somebody else's, if there is one, as `cp --backup=numbered` would.
-fn set_aside(path: &Path) -> anyhow::Result<()> {
-    let is_taken = |path: &Path| path.symlink_metadata().is_ok();
-    if !is_taken(path) {
-        return Ok(());
-    }
-    let mut numbered = (1_u32..).map(|number| {
-        let mut name = path.as_os_str().to_owned();
-        name.push(format!(".~{number}~"));
-        PathBuf::from(name)
-    });
-    let free = numbered.find(|name| !is_taken(name)).unwrap_or_default();
-    std::fs::rename(path, &free).with_context(|| format!("cannot move {}", path.display()))?;
-    eprintln!(
-        "podmire did not write {}; it is now {}",
-        path.display(),
-        free.display()
-    );
-    Ok(())
 }
 
 impl Drop for Folder {
@@ -160,6 +136,16 @@ mod tests {
             out.path().join("a/notes.txt").exists() && out.path().join("b/evidence/log").exists()
         );
         assert!(!out.path().join("a/evidence").exists());
+    }
+
+    #[test]
+    fn a_scenario_that_was_found_outlasts_later_runs() {
+        let out = tempfile::tempdir().unwrap();
+        run(out.path(), "a")
+            .publish(&[("found/bug.yaml", "steps".into())])
+            .unwrap();
+        run(out.path(), "b").publish(&[]).unwrap();
+        assert!(out.path().join("found/bug.yaml").exists());
     }
 
     #[test]

@@ -23,19 +23,18 @@ impl Part {
             path.to_owned()
         };
         let name = file.display();
-        let text = std::fs::read_to_string(&file)
+        let text = crate::files::read_text(&file)
             .map_err(|error| Error::input(format!("cannot read {name}: {error}")))?;
-        let text = text.trim_start_matches('\u{feff}');
         let malformed =
             |error: serde_json::Error| Error::input(format!("{name} is no report: {error}"));
         let schema =
-            serde_json::from_str::<serde_json::Value>(text).map_err(malformed)?["schema"].as_u64();
+            serde_json::from_str::<serde_json::Value>(&text).map_err(malformed)?["schema"].as_u64();
         if let Some(schema) = schema.filter(|schema| *schema != u64::from(SCHEMA)) {
             return Err(Error::input(format!(
                 "{name} has schema {schema}, and this podmire reads schema {SCHEMA}"
             )));
         }
-        let report = serde_json::from_str(text).map_err(malformed)?;
+        let report = serde_json::from_str(&text).map_err(malformed)?;
         Ok(Self { file, report })
     }
 

@@ -107,8 +107,7 @@ impl ClusterKeys {
             memory: self.memory.unwrap_or(default.memory),
             disk: self.disk.unwrap_or(default.disk),
             nodes: self.nodes.unwrap_or(default.nodes),
-            conflist: read("conflist", &self.conflist)?
-                .map(|text| text.trim_start_matches('\u{feff}').to_owned()),
+            conflist: read("conflist", &self.conflist)?,
             handlers: self.handlers.clone(),
             kind_config: read("kind-config", &self.kind_config)?,
             node_image: self.node_image.clone(),

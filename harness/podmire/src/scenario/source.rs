@@ -71,7 +71,7 @@ impl Source {
             Self::Disk(path) if path.metadata()?.len() > LARGEST => {
                 Err(std::io::ErrorKind::FileTooLarge.into())
             }
-            Self::Disk(path) => std::fs::read_to_string(path),
+            Self::Disk(path) => crate::files::read_text(path),
             Self::BuiltIn(path) => {
                 let find = |(name, root): (&str, &'static Dir<'static>)| {
                     root.get_file(path.strip_prefix(name).ok()?)
