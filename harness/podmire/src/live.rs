@@ -8,10 +8,12 @@ use anyhow::{Context, Result};
 use k8s_openapi::api::core::v1::{Event, Node, Pod};
 use k8s_openapi::api::node::v1::RuntimeClass;
 use kube::api::{ApiResource, DynamicObject, GetParams, ListParams};
-use kube::config::{KubeConfigOptions, Kubeconfig};
+use kube::config::{KubeConfigOptions, Kubeconfig, KubeconfigError};
 use kube::core::Request;
 use kube::{Api, Client, Config};
 use serde_json::{Value, json};
+
+use crate::Error;
 
 const PAGE: u32 = 500;
 const TIMEOUT: Duration = Duration::from_secs(30);
@@ -37,20 +39,38 @@ pub struct Snapshot {
     pub gaps: Vec<String>,
 }
 
-async fn connect(target: &Target) -> Result<Client> {
+/// A file or context that was named and is not there is bad input. kube's errors repeat their
+/// causes, so only the outermost is shown.
+async fn connect(target: &Target) -> crate::Result<Client> {
     let options = KubeConfigOptions {
         context: target.context.clone(),
         ..KubeConfigOptions::default()
     };
+    let named = |error: KubeconfigError| Error::input(error.to_string());
     let mut config = match (&target.kubeconfig, &target.context) {
         (Some(file), _) => {
-            Config::from_custom_kubeconfig(Kubeconfig::read_from(file)?, &options).await?
+            let kubeconfig = Kubeconfig::read_from(file).map_err(named)?;
+            Config::from_custom_kubeconfig(kubeconfig, &options)
+                .await
+                .map_err(named)?
         }
-        (None, Some(_)) => Config::from_kubeconfig(&options).await?,
-        (None, None) => Config::infer().await?,
+        (None, Some(_)) => Config::from_kubeconfig(&options).await.map_err(named)?,
+        (None, None) => Config::infer().await.map_err(unreadable)?,
     };
     (config.connect_timeout, config.read_timeout) = (Some(TIMEOUT), Some(TIMEOUT));
-    Ok(Client::try_from(config)?)
+    Client::try_from(config).map_err(unreadable)
+}
+
+fn unreadable(why: impl std::fmt::Display) -> Error {
+    Error::inconclusive(format!("the cluster could not be read: {why:#}"))
+}
+
+/// Of a refusal, only the API server's own words.
+fn in_words(error: kube::Error) -> anyhow::Error {
+    match error {
+        kube::Error::Api(status) => anyhow::anyhow!("{} ({})", status.message, status.code),
+        other => other.into(),
+    }
 }
 
 /// Every object of a kind, page by page. They stay untyped, so any version's fields come along.
@@ -64,6 +84,7 @@ async fn list(client: &Client, kind: &ApiResource, namespace: Option<&str>) -> R
         let page = api
             .list(&params)
             .await
+            .map_err(in_words)
             .with_context(|| format!("cannot list {}", kind.plural))?;
         for mut object in page.items {
             object.metadata.managed_fields = None;
@@ -122,8 +143,14 @@ async fn log(client: &Client, node: &str, unit: &str) -> Option<String> {
     None
 }
 
-pub async fn read(target: &Target) -> Result<Snapshot> {
-    let (client, namespace) = (connect(target).await?, target.namespace.as_deref());
+pub async fn read(target: &Target) -> crate::Result<Snapshot> {
+    let client = connect(target).await?;
+    snapshot(client, target.namespace.as_deref())
+        .await
+        .map_err(unreadable)
+}
+
+async fn snapshot(client: Client, namespace: Option<&str>) -> Result<Snapshot> {
     let mut snapshot = Snapshot::default();
     let pods = list(&client, &ApiResource::erase::<Pod>(&()), namespace).await?;
     let events = list(&client, &ApiResource::erase::<Event>(&()), namespace).await?;
@@ -132,6 +159,7 @@ pub async fn read(target: &Target) -> Result<Snapshot> {
         client
             .request_text(request)
             .await
+            .map_err(in_words)
             .with_context(|| format!("cannot read the namespace {namespace}"))?;
     }
     let nodes = match list(&client, &ApiResource::erase::<Node>(&()), None).await {

@@ -131,10 +131,22 @@ fn a_broken_scenario_names_its_place(#[case] rest: &str, #[case] place: &str, #[
 #[case(&["run", "--shard", "3/2"], "I/N")]
 #[case(&["run", "."], "has no scenario")]
 #[case(&["diagnose", "missing.log"], "missing.log")]
+#[case(&["diagnose", "/dev/null", "/dev/null"], "holds no text")]
+#[case(&["diagnose", "--live", "--kubeconfig", "missing"], "missing")]
 fn a_bad_argument_says_what_would_do(#[case] arguments: &[&str], #[case] hint: &str) {
     let ended = podmire(tempfile::tempdir().unwrap().path(), arguments);
     assert_eq!(ended.code, 2, "{}", ended.all);
     assert!(ended.all.contains(hint), "{}", ended.all);
+}
+
+#[test]
+fn an_empty_log_beside_others_is_named_and_no_error() {
+    let ended = podmire(std::path::Path::new("/"), &["diagnose", "/dev/null", WEB]);
+    assert!(
+        ended.code == 0 && ended.stdout.contains("empty or binary: /dev/null"),
+        "{}",
+        ended.all
+    );
 }
 
 fn listed(text: &[u8]) -> common::Ended {

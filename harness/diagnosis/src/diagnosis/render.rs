@@ -66,6 +66,13 @@ impl Display for Diagnosis {
                 )?;
             }
         }
+        if !self.unread.is_empty() {
+            let names = shortened(&self.unread.join(", "), 480);
+            text = format!(
+                "{}\n\nNot read, being empty or binary: {names}",
+                text.trim_end()
+            );
+        }
         writeln!(f, "{}", printable(text.trim_end()))
     }
 }

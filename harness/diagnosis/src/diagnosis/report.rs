@@ -20,6 +20,9 @@ pub struct Diagnosis {
     pub calls: Vec<Call>,
     /// The software that the evidence shows.
     pub stack: Stack,
+    /// The first hundred files that were passed over, being empty or binary.
+    #[serde(default)]
+    pub unread: Vec<String>,
 }
 
 /// One cause, with all that points to it.

@@ -96,7 +96,11 @@ fn unpack(
         Ok(has_text)
     } else {
         sink.open(name, node_of(name));
-        lines::read(name, &mut input, sink)
+        let has_text = lines::read(name, &mut input, sink)?;
+        if !has_text {
+            sink.unread();
+        }
+        Ok(has_text)
     }
 }
 

@@ -143,7 +143,7 @@ struct Reader {
 impl Reader {
     fn push(&mut self, line: &Line, bytes: &[u8], sink: &mut dyn Sink) -> Result<(), String> {
         let (text, _) = encoding_rs::UTF_8.decode_without_bom_handling(bytes);
-        self.has_text |= !bytes.trim_ascii().is_empty();
+        self.has_text = self.has_text || is_content(bytes.trim_ascii());
         let header = line.header.clone();
         self.last_time = header
             .as_ref()
@@ -175,6 +175,11 @@ impl Reader {
             sink,
         )
     }
+}
+
+/// Whether a line is neither blank nor a remark of journalctl's, such as `-- No entries --`.
+fn is_content(line: &[u8]) -> bool {
+    !(line.is_empty() || line.starts_with(b"-- ") && line.ends_with(b" --"))
 }
 
 /// Drops colour codes, and restores the quotes and spaces that an editor made pretty.

@@ -10,6 +10,8 @@ pub trait Sink: Send {
     fn words_of_interest(&self) -> Option<regex::bytes::Regex>;
     /// Takes the next record of the current source.
     fn record(&mut self, record: Record<'_>);
+    /// The current source has turned out to hold no text.
+    fn unread(&mut self) {}
 }
 
 /// One piece of evidence.

@@ -86,11 +86,25 @@ fn no_evidence_is_an_error_and_not_health() {
     ));
     let missing = podmire_diagnosis::diagnose(&empty.path().join("gone.log")).unwrap_err();
     assert!(missing.to_string().contains("gone.log"), "{missing}");
+    assert_eq!(
+        refusal(&b"-- No entries --\n"[..]),
+        "input holds no text to diagnose"
+    );
     assert_eq!(refusal(&b" \n\n"[..]), "input holds no text to diagnose");
     assert_eq!(
         refusal(&b"\x7fELF\0\0\0\nsome words\n"[..]),
         "input holds no text to diagnose"
     );
+}
+
+#[test]
+fn a_file_that_was_passed_over_is_named() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("kubelet.log.xz"), b"\xfd7zXZ\0\0\x04").unwrap();
+    std::fs::write(folder.path().join("notes.txt"), "see the log").unwrap();
+    let diagnosis = podmire_diagnosis::diagnose(folder.path()).unwrap();
+    assert_eq!(diagnosis.unread, ["kubelet.log.xz"]);
+    assert!(diagnosis.to_string().ends_with("binary: kubelet.log.xz\n"));
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::io::IsTerminal;
 use std::path::PathBuf;
 
 use super::{Exit, Format, note, say, say_json};
-use crate::diagnosis::{Diagnoser, Diagnosis, printable};
+use crate::diagnosis::{self, Diagnoser, Diagnosis, printable};
 use crate::{Error, Result, live};
 
 /// Name the cause in logs, events and objects. Needs no root, no Docker and no download
@@ -56,16 +56,25 @@ impl Input {
         Ok(diagnoser)
     }
 
+    /// One empty file among others, as of a unit that the node does not have, is no error.
     fn read_into(&self, diagnoser: &mut Diagnoser) -> Result<()> {
+        let mut empty: Vec<diagnosis::Error> = Vec::new();
         for path in &self.paths {
             let read = if path.as_os_str() == "-" {
                 diagnoser.read("stdin", std::io::stdin().lock())
             } else {
                 diagnoser.read_path(path)
             };
-            read.map_err(Error::input)?;
+            match read {
+                Err(error @ diagnosis::Error::Empty { .. }) => empty.push(error),
+                other => other.map_err(Error::input)?,
+            }
         }
-        Ok(())
+        let all_are = empty.len() == self.paths.len();
+        empty
+            .first()
+            .filter(|_| all_are)
+            .map_or(Ok(()), |error| Err(Error::input(error)))
     }
 
     pub fn diagnose(mut self) -> Result<Diagnosis> {
@@ -99,8 +108,7 @@ impl Arguments {
             kubeconfig,
             context,
             namespace,
-        }));
-        let snapshot = snapshot.map_err(|error| error.context("the cluster could not be read"))?;
+        }))?;
         for (name, text) in &snapshot.sources {
             diagnoser
                 .read(name, text.as_bytes())

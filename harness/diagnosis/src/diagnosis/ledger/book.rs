@@ -29,6 +29,7 @@ pub struct Book {
     pub calls: Calls,
     pub leftovers: Leftovers,
     pub stack: Stack,
+    pub unread: Vec<String>,
 }
 
 #[derive(Default)]

@@ -9,6 +9,7 @@ use crate::diagnosis::recent::fingerprint;
 use crate::diagnosis::{Diagnosis, Evidence, findings, rules};
 use crate::evidence::{CallStep, Kind, Level, Phase, Record, Sink, Statement, pattern};
 
+const MAX_UNREAD: usize = 100;
 const MAX_DECLARATIONS: usize = 1000;
 /// Versions are printed as components start, so only the head of a source is searched.
 const GLEANED: u64 = 1000;
@@ -45,6 +46,7 @@ impl Ledger {
             calls,
             mut leftovers,
             mut stack,
+            unread,
             ..
         } = self.book;
         rules::apply(&mut sightings, &history, &mut leftovers);
@@ -57,6 +59,7 @@ impl Ledger {
             unexplained: leftovers.finish(),
             calls: calls.finish(),
             stack,
+            unread,
         }
     }
 
@@ -117,6 +120,13 @@ impl Ledger {
 }
 
 impl Sink for Ledger {
+    fn unread(&mut self) {
+        if self.book.unread.len() < MAX_UNREAD {
+            let name = crate::printable(&self.book.source.name).into_owned();
+            self.book.unread.push(name);
+        }
+    }
+
     fn open(&mut self, name: &str, node: Option<&str>) {
         let book = &mut self.book;
         let number = book.source.number + 1;
