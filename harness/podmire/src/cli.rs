@@ -31,10 +31,11 @@ mod verify;
 use std::fmt::Display;
 use std::io::Write;
 use std::process::ExitCode;
+use std::sync::OnceLock;
 
 use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
 
-use crate::{ErrorKind, Result};
+use crate::{Error, ErrorKind, Result};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -85,9 +86,16 @@ enum Format {
     Json,
 }
 
+/// Why output was lost, if any was. The command goes on, since it may have clusters to remove.
+static UNSAID: OnceLock<std::io::Error> = OnceLock::new();
+
 /// Prints a line. A reader that has gone, as `head` does, is no error.
 pub(crate) fn say(text: impl Display) {
-    writeln!(std::io::stdout(), "{text}").ok();
+    if let Err(error) = writeln!(std::io::stdout(), "{text}")
+        && error.kind() != std::io::ErrorKind::BrokenPipe
+    {
+        UNSAID.get_or_init(|| error);
+    }
 }
 
 /// Prints a line to standard error.
@@ -96,7 +104,7 @@ pub(crate) fn note(text: impl Display) {
 }
 
 fn say_json(value: &impl serde::Serialize) -> Result<()> {
-    say(serde_json::to_string_pretty(value).map_err(crate::Error::inconclusive)?);
+    say(serde_json::to_string_pretty(value).map_err(Error::inconclusive)?);
     Ok(())
 }
 
@@ -113,6 +121,8 @@ pub fn main() -> ExitCode {
             Ok(Exit::Fine)
         }
     };
+    let lost = UNSAID.get().map(|error| format!("cannot print: {error}"));
+    let ended = ended.and_then(|exit| lost.map_or(Ok(exit), |why| Err(Error::inconclusive(why))));
     let exit = ended.unwrap_or_else(|error| {
         note(format_args!("error: {error}"));
         match error.kind() {

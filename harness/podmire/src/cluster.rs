@@ -89,7 +89,7 @@ impl Running {
         let provider = plan.stack.provider.here();
         // With a route out, the cluster's own pods may have to pull their images.
         let limit = settings::seconds(if plan.egress { 600 } else { 120 });
-        let (plan, began) = (plan.clone(), Instant::now());
+        let (fields, plan, began) = (&plan.kubelet, plan.clone(), Instant::now());
         let state = blocking(move || {
             let mut state = StateDir::create(provider)?;
             (provider.driver().start)(&plan, &mut state).context("the cluster did not start")?;
@@ -116,6 +116,16 @@ impl Running {
                 "the cluster did not start: {error:#}\n{}",
                 cluster.last_words().await
             ),
+        }
+        if !fields.is_empty() {
+            let logs = cluster.nodes()[0].logs().await?;
+            let complaint = |log| config::kubelet::complaint(fields, log);
+            if let Some(complaint) = logs.values().map(String::as_str).find_map(complaint) {
+                anyhow::bail!(
+                    "this kubelet ignores a setting: {}",
+                    complaint.replace(['\\', '"'], "")
+                );
+            }
         }
         Ok(cluster)
     }

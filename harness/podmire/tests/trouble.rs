@@ -50,6 +50,13 @@ fn a_cache_on_a_full_disk_is_named() {
     assert!(ended.all.contains("small/layers"), "{}", ended.all);
 }
 
+#[test]
+fn output_that_does_not_fit_on_the_disk_is_no_success() {
+    let full = std::fs::File::create("/dev/full").unwrap();
+    let ended = ended(command(Path::new("/")).arg("schema").stdout(full));
+    assert_inconclusive(&ended, "No space left on device");
+}
+
 #[rstest]
 #[case::cut_short(1000, "cannot download")]
 #[case::another_file(5, "has the SHA-256")]

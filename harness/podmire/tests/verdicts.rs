@@ -100,6 +100,22 @@ steps:
 }
 
 #[test]
+fn a_setting_that_the_kubelet_does_not_know_is_no_pass() {
+    let folder = tempfile::tempdir().unwrap();
+    scenario(
+        folder.path(),
+        "s",
+        "cluster: {kubelet: {maxPod: 3}}\nsteps: [sleep: 1ms]",
+    );
+    let ended = podmire(folder.path(), &["run", "s.yaml"]);
+    assert!(
+        ended.code == 3 && ended.all.contains("unknown field maxPod"),
+        "{}",
+        ended.all
+    );
+}
+
+#[test]
 fn with_no_faults_a_scenario_fails() {
     let folder = tempfile::tempdir().unwrap();
     scenario(folder.path(), "s", &cni_error("web", "cni-plugin-failed"));

@@ -1,11 +1,12 @@
 //! Holding a cluster open and breaking it by hand: `up`, `inject`, `heal`, `down` and `clean`.
 
+use podmire_agent::fault::kinds;
 use podmire_agent::protocol::{FaultState, Request};
 use serde_json::{Map, Value};
 
 use super::{Exit, clusters, note, say, stack};
 use crate::cluster::state::{self, StateDir};
-use crate::cluster::{Running, config};
+use crate::cluster::{self, Running, config};
 use crate::components::Check;
 use crate::scenario::step;
 use crate::{Error, Result, runner, yaml};
@@ -76,11 +77,23 @@ fn kept(name: Option<&str>) -> Result<StateDir> {
     match (all.pop(), all.is_empty()) {
         (Some(only), true) => Ok(only),
         _ if names.is_empty() => Err(Error::input("no cluster is kept; `podmire up` starts one")),
-        _ => Err(Error::input(format!(
-            "name one of the kept clusters: {}",
-            names.join(", ")
-        ))),
+        _ => {
+            let why = name.map_or("several clusters are kept".to_owned(), |name| {
+                format!("`{name}` is no kept cluster")
+            });
+            Err(Error::input(format!(
+                "{why}; name one of {}",
+                names.join(", ")
+            )))
+        }
     }
+}
+
+/// Whether faults take text for this key, even text that looks like a number.
+fn takes_text(key: &str) -> bool {
+    let mut types = kinds().iter().filter_map(|kind| kind.keys().remove(key));
+    ["id", "node"].contains(&key)
+        || types.any(|schema| schema["type"].to_string().contains("string"))
 }
 
 /// Keys from words: `KEY=VALUE`, a YAML map, or a bare word for the key `bare`.
@@ -96,7 +109,7 @@ fn keys(words: &[String], bare: &str) -> Result<Map<String, Value>> {
             let (key, text) = word.split_once('=').unwrap_or((bare, word));
             let plain = parsed(text)
                 .ok()
-                .filter(|value| value.is_number() || value.is_boolean());
+                .filter(|value| (value.is_number() || value.is_boolean()) && !takes_text(key));
             keys.insert(key.to_owned(), plain.unwrap_or_else(|| text.into()));
         }
     }
@@ -130,9 +143,9 @@ impl Up {
 impl Inject {
     pub(super) async fn run(self) -> Result<Exit> {
         let inject = step::Inject::parse(&Value::Object(keys(&self.words, "fault")?))?;
-        inject
-            .on(&kept(self.cluster.as_deref())?.record.nodes, self.seed)
-            .await?;
+        let nodes = &kept(self.cluster.as_deref())?.record.nodes;
+        cluster::chosen(nodes, inject.node.as_deref()).map_err(Error::input)?;
+        inject.on(nodes, self.seed).await?;
         say(format_args!(
             "injected {0}; `podmire heal {0}` ends it",
             inject.id
@@ -143,7 +156,7 @@ impl Inject {
 
 impl Heal {
     pub(super) async fn run(self) -> Result<Exit> {
-        let mut unknown = self.ids.clone();
+        let (mut unknown, mut healed) = (self.ids.clone(), false);
         for node in &kept(self.cluster.as_deref())?.record.nodes {
             for FaultState {
                 id, hits, active, ..
@@ -153,8 +166,12 @@ impl Heal {
                 if self.ids.contains(&id) || self.ids.is_empty() && active {
                     node.ask::<()>(Request::Heal(id.clone())).await?;
                     say(format_args!("healed {id} on {}, hit {hits}x", node.name));
+                    healed = true;
                 }
             }
+        }
+        if !healed && self.ids.is_empty() {
+            say("no fault is active");
         }
         unknown.first().map_or(Ok(Exit::Fine), |id| {
             Err(Error::input(format!("no fault has the id `{id}`")))
@@ -193,5 +210,19 @@ impl Clean {
             ));
         }
         Ok(exit)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_word_is_a_number_only_where_one_is_wanted() {
+        let words = ["cni", "error=500", "pod=123", "times=2", "hang=true"].map(String::from);
+        assert_eq!(
+            Value::Object(keys(&words, "fault").unwrap()),
+            serde_json::json!({"fault": "cni", "error": "500", "pod": "123", "times": 2, "hang": true})
+        );
     }
 }

@@ -30,6 +30,17 @@ pub fn fields(plan: &Plan) -> Result<Map<String, Value>> {
     Ok(serde_json::from_value(fields)?)
 }
 
+/// The kubelet's complaint about one of these fields. It starts all the same, without the field.
+pub fn complaint<'a>(fields: &Map<String, Value>, log: &'a str) -> Option<&'a str> {
+    let mut complaints = log
+        .lines()
+        .filter_map(|line| line.get(line.find("unknown field")?..));
+    complaints.find(|text| {
+        let mut words = text.split(|c: char| !c.is_alphanumeric());
+        words.any(|word| fields.contains_key(word))
+    })
+}
+
 /// Lays `patch` over `base`, map by map.
 pub fn merge(base: &mut Value, patch: &Value) {
     match patch.as_object().filter(|_| base.is_object()) {
