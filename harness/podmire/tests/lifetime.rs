@@ -224,17 +224,15 @@ fn a_kept_cluster_can_be_broken_read_and_healed_by_hand() {
     assert_eq!(podmire(folder, &["clean"]).code, 0);
     assert_eq!(live().code, 0, "{}", live().all);
 
-    let injected = podmire(
-        folder,
-        &[
-            "inject",
-            "cni-config",
-            "state=missing",
-            "--cluster",
-            &kept.0,
-        ],
-    );
-    assert_eq!(injected.code, 0, "{}", injected.all);
+    let fault = ["inject", "cni-config", "state=missing"];
+    for (code, said) in [(0, "injected"), (2, "active already")] {
+        let ended = podmire(folder, &[&fault[..], &["--cluster", &kept.0]].concat());
+        assert!(
+            ended.code == code && ended.all.contains(said),
+            "{}",
+            ended.all
+        );
+    }
     until("the finding", || live().stdout.find("cni-not-initialized"));
     for _twice in 0..2 {
         let healed = podmire(folder, &["heal", "cni-config", "--cluster", &kept.0]);

@@ -144,7 +144,15 @@ impl Inject {
     pub(super) async fn run(self) -> Result<Exit> {
         let inject = step::Inject::parse(&Value::Object(keys(&self.words, "fault")?))?;
         let nodes = &kept(self.cluster.as_deref())?.record.nodes;
-        cluster::chosen(nodes, inject.node.as_deref()).map_err(Error::input)?;
+        for node in cluster::chosen(nodes, inject.node.as_deref()).map_err(Error::input)? {
+            let faults: Vec<FaultState> = node.ask(Request::Faults).await?;
+            if faults.iter().any(|had| had.active && had.id == inject.id) {
+                return Err(Error::input(format!(
+                    "`{}` is active already; heal it, or give this fault an id=NAME",
+                    inject.id
+                )));
+            }
+        }
         inject.on(nodes, self.seed).await?;
         say(format_args!(
             "injected {0}; `podmire heal {0}` ends it",

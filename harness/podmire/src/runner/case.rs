@@ -214,7 +214,7 @@ impl<'a> Run<'a> {
             .map(|error| format!("\nand then {error}"))
             .unwrap_or_default();
         Err(Error::inconclusive(format!(
-            "the fault `{}` was never hit; does its target match a pod?{then}",
+            "the fault `{}` was never hit: nothing that it aims at happened while it was active{then}",
             idle.id
         )))
     }
