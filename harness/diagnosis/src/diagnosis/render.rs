@@ -66,12 +66,14 @@ impl Display for Diagnosis {
                 )?;
             }
         }
-        if !self.unread.is_empty() {
-            let names = shortened(&self.unread.join(", "), 480);
-            text = format!(
-                "{}\n\nNot read, being empty or binary: {names}",
-                text.trim_end()
-            );
+        for (heading, places) in [
+            ("Not read, being empty or binary", &self.unread),
+            ("JSON that is cut off, read as plain text", &self.cut_off),
+        ] {
+            if !places.is_empty() {
+                let places = shortened(&places.join(", "), 480);
+                text = format!("{}\n\n{heading}: {places}", text.trim_end());
+            }
         }
         writeln!(f, "{}", printable(text.trim_end()))
     }

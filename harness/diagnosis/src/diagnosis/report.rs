@@ -23,6 +23,9 @@ pub struct Diagnosis {
     /// The first hundred files that were passed over, being empty or binary.
     #[serde(default)]
     pub unread: Vec<String>,
+    /// The first hundred places, as `file:line`, where JSON starts that has no end.
+    #[serde(default)]
+    pub cut_off: Vec<String>,
 }
 
 /// One cause, with all that points to it.

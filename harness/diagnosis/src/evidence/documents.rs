@@ -133,7 +133,10 @@ impl Documents {
     pub fn flush(&mut self, entries: &mut Entries, sink: &mut dyn Sink) {
         match self.format.take() {
             Some(Format::Yaml) => self.read(crate::yaml::parse(&self.text).ok(), entries, sink),
-            Some(Format::Json(_)) => self.read(None, entries, sink),
+            Some(Format::Json(_)) => {
+                sink.cut_off(self.line);
+                self.read(None, entries, sink);
+            }
             None => {}
         }
     }

@@ -108,6 +108,21 @@ fn a_file_that_was_passed_over_is_named() {
 }
 
 #[test]
+fn json_that_is_cut_off_is_named() {
+    let list = r#"{
+  "items": [
+    {"kind": "Pod", "metadata": {"name": "web"}},
+    {"kind": "Pod",
+      "metadata": {"name": "db"}}
+  ]
+}"#;
+    assert!(diagnose(list).cut_off.is_empty());
+    let cut = diagnose(&list[..list.find("db").unwrap()]);
+    assert_eq!(cut.cut_off, ["input:4"]);
+    assert!(cut.to_string().ends_with("as plain text: input:4\n"));
+}
+
+#[test]
 fn a_broken_archive_is_an_error() {
     let archive = gzip(case("engine-down").as_bytes());
     assert!(refusal(&archive[..archive.len() / 2]).starts_with("cannot read input"));

@@ -9,7 +9,7 @@ use crate::diagnosis::recent::fingerprint;
 use crate::diagnosis::{Diagnosis, Evidence, findings, rules};
 use crate::evidence::{CallStep, Kind, Level, Phase, Record, Sink, Statement, pattern};
 
-const MAX_UNREAD: usize = 100;
+const MAX_NAMED: usize = 100;
 const MAX_DECLARATIONS: usize = 1000;
 /// Versions are printed as components start, so only the head of a source is searched.
 const GLEANED: u64 = 1000;
@@ -47,6 +47,7 @@ impl Ledger {
             mut leftovers,
             mut stack,
             unread,
+            cut_off,
             ..
         } = self.book;
         rules::apply(&mut sightings, &history, &mut leftovers);
@@ -60,6 +61,7 @@ impl Ledger {
             calls: calls.finish(),
             stack,
             unread,
+            cut_off,
         }
     }
 
@@ -121,9 +123,16 @@ impl Ledger {
 
 impl Sink for Ledger {
     fn unread(&mut self) {
-        if self.book.unread.len() < MAX_UNREAD {
+        if self.book.unread.len() < MAX_NAMED {
             let name = crate::printable(&self.book.source.name).into_owned();
             self.book.unread.push(name);
+        }
+    }
+
+    fn cut_off(&mut self, line: u64) {
+        if self.book.cut_off.len() < MAX_NAMED {
+            let name = crate::printable(&self.book.source.name);
+            self.book.cut_off.push(format!("{name}:{line}"));
         }
     }
 
