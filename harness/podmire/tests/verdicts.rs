@@ -4,12 +4,21 @@ mod common;
 
 use common::{case, podmire, scenario};
 
+/// The fault's id is no word that a component could print by itself.
 const CNI_ERROR: &str = "
 steps:
-  - inject: {id: broken, fault: cni, call: ADD, error: no data path, pod: POD}
+  - inject: {id: the-planted-one, fault: cni, call: ADD, error: no data path, pod: POD}
   - apply: WEB
   - expect: {pod: web, event: FailedCreatePodSandBox, within: 20s}
   - diagnose: {cause: CAUSE, within: 3s}";
+
+/// What the host's kernel has logged, such as an old OOM kill, is not the node's to read.
+const HEALTHY: &str = r#"
+steps:
+  - apply: WEB
+  - expect: {pod: web, is: Ready}
+  - run: {node: "*", command: [sh, -c, 'echo "[$(timeout 1 head -n 1 /dev/kmsg)]"'], stdout: "[]"}
+  - diagnose: {cause: none}"#;
 
 fn cni_error(pod: &str, cause: &str) -> String {
     CNI_ERROR.replace("POD", pod).replace("CAUSE", cause)
@@ -22,11 +31,7 @@ fn each_verdict_is_given_where_it_is_due() {
     scenario(folder, "right", &cni_error("web", "cni-plugin-failed"));
     scenario(folder, "wrong-cause", &cni_error("web", "netns-busy"));
     scenario(folder, "mistyped", &cni_error("wbe", "cni-plugin-failed"));
-    scenario(
-        folder,
-        "healthy",
-        "steps:\n  - apply: WEB\n  - expect: {pod: web, is: Ready}\n  - diagnose: {cause: none}",
-    );
+    scenario(folder, "healthy", HEALTHY);
     let ended = podmire(folder, &["run", "."]);
     assert_eq!(ended.code, 1, "{}", ended.all);
     for (name, verdict) in [
@@ -65,12 +70,9 @@ fn each_verdict_is_given_where_it_is_due() {
         "nodes/node/kubelet.log",
         "nodes/node/containerd.log",
     ] {
-        assert!(
-            !std::fs::read_to_string(evidence.join(file))
-                .unwrap()
-                .contains("broken"),
-            "{file}"
-        );
+        let text = std::fs::read_to_string(evidence.join(file)).unwrap();
+        let telling = text.lines().find(|line| line.contains("the-planted-one"));
+        assert_eq!(telling, None, "{file}");
     }
     // It was left active, so the runner healed it.
     assert!(right["recovery_s"].as_f64().unwrap() > 0.0);

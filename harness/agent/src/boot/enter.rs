@@ -15,14 +15,13 @@ use crate::{cgroup, paths};
 
 const MIB: u64 = 1 << 20;
 
-/// The only devices that the node gets. The kubelet reads `kmsg` for OOM kills.
-const DEVICES: [(&str, u64, u64); 8] = [
+/// The only devices that the node gets.
+const DEVICES: [(&str, u64, u64); 7] = [
     ("null", 1, 3),
     ("zero", 1, 5),
     ("full", 1, 7),
     ("random", 1, 8),
     ("urandom", 1, 9),
-    ("kmsg", 1, 11),
     ("tty", 5, 0),
     ("net/tun", 10, 200),
 ];
@@ -92,11 +91,10 @@ fn make_devices() -> Result<()> {
     std::fs::create_dir("/dev/net")?;
     let mask = umask(Mode::empty());
     for (name, major, minor) in DEVICES {
-        let mode = Mode::from_bits_truncate(if name == "kmsg" { 0o400 } else { 0o666 });
         mknod(
             &Path::new("/dev").join(name),
             SFlag::S_IFCHR,
-            mode,
+            Mode::from_bits_truncate(0o666),
             makedev(major, minor),
         )?;
     }

@@ -1,8 +1,10 @@
 //! Process 1 of a node that has no other: it starts the daemon and reaps orphans.
 
+use std::fs::File;
 use std::process::Command;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
+use nix::sys::stat::Mode;
 use nix::sys::wait::{WaitStatus, wait};
 
 use crate::cgroup::{self, Cgroup};
@@ -11,6 +13,19 @@ use crate::paths;
 /// The node's programs see nothing of the host's environment.
 const PATH: &str =
     "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin:/bin/aux:/opt/busybox";
+
+const KERNEL_LOG: &str = "/dev/kmsg";
+
+/// Gives the node a kernel log that stays empty, and open for as long as the file that is returned.
+///
+/// A kubelet needs one, and reads it from its first line. From the host's it would report the
+/// host's old OOM kills as this node's, and lose its place when another cluster's lines come in.
+fn own_kernel_log() -> Result<File> {
+    // Docker makes the device, in a `/dev` that is the container's alone.
+    std::fs::remove_file(KERNEL_LOG).ok();
+    nix::unistd::mkfifo(KERNEL_LOG, Mode::S_IRUSR | Mode::S_IWUSR)?;
+    Ok(File::options().read(true).write(true).open(KERNEL_LOG)?)
+}
 
 /// Returns when the daemon ends. `flag` is a variable to set for it.
 pub fn run(flag: Option<&str>) -> Result<()> {
@@ -28,6 +43,7 @@ pub fn run(flag: Option<&str>) -> Result<()> {
         }
         root.delegate()?;
     }
+    let _kernel_log = own_kernel_log().with_context(|| format!("cannot make {KERNEL_LOG}"))?;
     let agent = |face: &str| {
         let mut command = Command::new(paths::AGENT);
         command
