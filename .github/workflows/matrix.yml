@@ -14,7 +14,7 @@ jobs:
       matrix:
         include:
           - name: local
-            arguments: --provider local
+            arguments: --provider local --controls
           - name: flakes
             arguments: --tag smoke --repeat 20
           - name: versions

@@ -19,7 +19,9 @@ fn main() {
         return;
     }
     let source = PathBuf::from(var("DEP_PODMIRE_AGENT_SOURCE"));
-    for part in ["src", "Cargo.toml"] {
+    // A published agent has no protocol beside it, and never changes.
+    let parts = ["src", "Cargo.toml", "../protocol/src"].into_iter();
+    for part in parts.filter(|part| source.join(part).exists()) {
         println!("cargo::rerun-if-changed={}", source.join(part).display());
     }
     let (out, target) = (PathBuf::from(var("OUT_DIR")), var("TARGET"));

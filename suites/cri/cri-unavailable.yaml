@@ -1,13 +1,14 @@
 schema: 1
 name: cri-unavailable
-summary: The engine answers one pod's calls with the code Unavailable
+summary: The connection to the engine breaks while a sandbox is being asked for
 tags: [cri]
 steps:
-  - inject: {id: refused, fault: cri, call: RunPodSandbox, code: Unavailable, error: transport is closing, pod: web}
+  - inject: {id: held, fault: cri, call: RunPodSandbox, hang: true, pod: web, times: 1}
   - apply: ../../manifests/web.yaml
-  - apply: ../../manifests/neighbour.yaml
-  - expect: {pod: neighbour, is: Ready, within: 30s}
+  - expect: {fault: held, within: 30s}
+  - inject: {id: down, fault: service, service: engine, do: stop}
   - expect: {pod: web, event: FailedCreatePodSandBox, contains: code = Unavailable, within: 40s}
   - diagnose: {cause: runtime-unavailable, within: 20s}
-  - heal: refused
+  - heal: held
+  - heal: down
   - expect: {pod: web, is: Ready, within: 60s}

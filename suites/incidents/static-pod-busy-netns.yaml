@@ -13,3 +13,4 @@ steps:
   - diagnose: {cause: netns-busy, within: 20s}
   - heal: pin
   - expect: {pod: api, label: revision=2, is: Ready, within: 45s}
+    bug: true

@@ -3,10 +3,14 @@ name: apiserver-down
 summary: With the API server down a static pod still starts, and nothing on the node is blamed
 tags: [node]
 steps:
+  - apply: ../../manifests/web.yaml
+  - expect: {pod: web, is: Ready, within: 30s}
   - inject: {id: down, fault: service, service: apiserver, do: stop}
   - static-pod: {manifest: ../../manifests/api-revision-1.yaml}
-  - expect: {held: sandbox, at-least: 1, within: 40s}
-  - expect: {pod: api, is: Gone, for: 5s}
-  - diagnose: {cause: none}
+  # Nothing can be watched meanwhile, so these ask the node.
+  - expect: {log: kubelet, contains: Failed creating a mirror pod, within: 30s}
+  - expect: {held: sandbox, at-least: 2, within: 40s, for: 3s}
   - heal: down
   - expect: {pod: api, is: Ready, within: 120s}
+  - expect: {kind: Pod, name: web, jsonpath: ".status.containerStatuses[0].restartCount", equals: 0}
+  - diagnose: {cause: none}

@@ -12,5 +12,5 @@ pub mod enter;
 mod host_cgroups;
 pub mod init;
 pub mod launch;
-pub mod mounts;
+
 pub mod prepare;

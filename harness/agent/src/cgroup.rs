@@ -19,14 +19,6 @@ pub fn by_version<T>(v1: T, v2: T) -> T {
     if unified() { v2 } else { v1 }
 }
 
-/// The lines of a `/proc/PID/cgroup`: controllers, and the path below their root.
-pub fn memberships(listing: &str) -> impl Iterator<Item = (&str, &str)> {
-    listing.lines().filter_map(|line| {
-        let (controllers, path) = line.split_once(':')?.1.split_once(':')?;
-        Some((controllers, path.trim_start_matches('/')))
-    })
-}
-
 /// One cgroup's directory.
 #[derive(Clone, Debug)]
 pub struct Cgroup(pub PathBuf);
@@ -39,11 +31,13 @@ impl Cgroup {
 
     /// The cgroup that a process is in.
     pub fn of(process: Process, controller: &str) -> Option<Self> {
-        let listing = process.read("cgroup");
-        let wanted = by_version(controller, "");
-        let (_, path) =
-            memberships(&listing).find(|(all, _)| all.split(',').any(|c| c == wanted))?;
-        Some(Self::root(controller).child(path))
+        let member = process.cgroups().into_iter().find(|member| {
+            by_version(
+                member.controllers.iter().any(|has| has == controller),
+                member.hierarchy == 0,
+            )
+        })?;
+        Some(Self::root(controller).child(member.pathname.trim_start_matches('/')))
     }
 
     /// The cgroup that holds all pods, under either cgroup driver.
@@ -87,6 +81,15 @@ impl Cgroup {
             .with_context(|| format!("cannot write {value} to {}", path.display()))
     }
 
+    /// One of the figures in a file that has a name and a number on each line.
+    pub fn figure(&self, file: &str, name: &str) -> Result<u64> {
+        let text = self.get(file)?;
+        let found = text
+            .lines()
+            .find_map(|line| line.strip_prefix(name)?.strip_prefix(' '));
+        Ok(found.unwrap_or("0").parse()?)
+    }
+
     /// Moves this process in.
     pub fn join(&self) -> Result<()> {
         self.set("cgroup.procs", 0)
@@ -110,10 +113,10 @@ impl Cgroup {
 
     /// The memory that the kubelet counts as in use.
     pub fn working_set(&self) -> Result<u64> {
-        let key = by_version("total_inactive_file ", "inactive_file ");
-        let stat = self.get("memory.stat")?;
-        let inactive = stat.lines().find_map(|line| line.strip_prefix(key));
-        let inactive: u64 = inactive.unwrap_or("0").parse()?;
+        let inactive = self.figure(
+            "memory.stat",
+            by_version("total_inactive_file", "inactive_file"),
+        )?;
         Ok(self.memory_usage()?.saturating_sub(inactive))
     }
 }

@@ -1,8 +1,9 @@
 //! The process that runs on every node for as long as the node lives.
 
+mod binaries;
 pub mod control;
-pub mod images;
-pub mod inventory;
+mod cri;
+mod inventory;
 mod registry;
 mod supervisor;
 
@@ -12,22 +13,18 @@ use std::sync::{Arc, mpsc};
 use anyhow::{Context, Result};
 use tokio::net::{TcpListener, TcpStream};
 
-use crate::spec::{API_PORT, NodeSpec};
+use podmire_protocol::spec::{API_PORT, NodeSpec};
+
+use crate::engine::images;
+use crate::process::block_on;
 
 /// Set when standard input is a listening socket of the host's, for the API server.
 pub const FORWARD: &str = "FORWARD_STDIN";
 
-/// Runs a future on this thread.
-pub fn block_on<T>(future: impl Future<Output = Result<T>>) -> Result<T> {
-    tokio::runtime::Builder::new_current_thread()
-        .enable_all()
-        .build()?
-        .block_on(future)
-}
-
 /// Returns when one of the daemon's jobs fails, which ends the node.
 pub fn run() -> Result<()> {
-    let node = Arc::new(NodeSpec::load()?);
+    let node = Arc::new(crate::node::load()?);
+    binaries::watch(&node)?;
     let (failed, failure) = mpsc::channel::<anyhow::Error>();
     let start = |name: String, job: Box<dyn FnOnce(Arc<NodeSpec>) -> Result<()> + Send>| {
         let (node, failed) = (Arc::clone(&node), failed.clone());
@@ -42,11 +39,11 @@ pub fn run() -> Result<()> {
     start("control socket".into(), Box::new(control::serve));
     start(
         "CNI mirror".into(),
-        Box::new(|node| crate::wrappers::cni::keep_mirrored(&node)),
+        Box::new(|node| crate::cni::keep_mirrored(&node)),
     );
     start(
         "CRI proxy".into(),
-        Box::new(|node| block_on(crate::proxy::serve(node))),
+        Box::new(|node| block_on(cri::serve(node))),
     );
     start("registry".into(), Box::new(|_| block_on(registry::serve())));
     start("images".into(), Box::new(|node| images::provide(&node)));

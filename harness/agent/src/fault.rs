@@ -1,35 +1,28 @@
-//! What a fault is: one [`Rule`] (target, trigger, action) and a [`Kind`] that applies it.
+//! What a fault is: one rule (target, trigger, action), and the hooks of a kind that apply it.
 //!
-//! The harness parses an [`Injection`] to check it, and sends the same keys to the node.
+//! No kind heals itself. It makes its [`crate::changes`], and healing undoes them.
 
 mod active;
-mod call;
-mod injection;
-mod rule;
-mod selector;
+mod tally;
 
-pub(crate) use active::Active;
-pub(crate) use call::{Call, Outcome, Seam};
-pub use injection::{BadKey, Injection, Kind, Order, Reach, kinds};
-pub use rule::{Action, Rule, Target, Trigger, name_matches};
-pub use selector::Selector;
+pub use active::Active;
 
 use anyhow::Result;
 
-/// The behaviour of one kind of fault. A kind implements the hooks that it needs.
-pub(crate) trait Fault: Send + Sync {
-    /// Refuses keys that make no sense together, before any cluster starts.
-    fn check(&self, _rule: &Rule) -> Result<(), BadKey> {
-        Ok(())
-    }
+use crate::call::{Call, Outcome};
+use crate::grpc::Reply;
 
+/// The behaviour of one kind of fault. A kind implements the hooks that it needs.
+///
+/// Being injected is never a hit. A hit is a call or container that it [`Active::fires`] on, a call
+/// that it has [`Self::spoilt`], or a rise in the node's own [`Self::count`].
+pub trait Fault: Send + Sync {
     /// Changes the node, once.
     fn inject(&self, _fault: &Active) -> Result<()> {
         Ok(())
     }
 
-    /// Runs beside the node from injection, and returns once the fault is no longer
-    /// [`Active::active`], having undone what it did.
+    /// Runs beside the node from injection, and returns once the fault is no longer [`Active::active`].
     fn sustain(&self, _fault: &Active) -> Result<()> {
         Ok(())
     }
@@ -39,8 +32,13 @@ pub(crate) trait Fault: Send + Sync {
         Ok(Outcome::Pass)
     }
 
-    /// Undoes [`Self::inject`].
-    fn heal(&self, _fault: &Active) -> Result<()> {
-        Ok(())
+    /// Whether the engine's reply to a CRI call is this fault's doing.
+    fn spoilt(&self, _fault: &Active, _call: &Call, _reply: &Reply) -> Result<bool> {
+        Ok(false)
+    }
+
+    /// How often kernel or kubelet have run into what this kind of fault does, since the node began.
+    fn count(&self, _fault: &Active) -> Result<u64> {
+        Ok(0)
     }
 }

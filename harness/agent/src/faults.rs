@@ -1,6 +1,6 @@
-//! The faults, one to a file. A type's doc comment is its entry in `docs/faults.md`.
+//! The faults, one to a file, and their life from injection to healing.
 //!
-//! `balloon`, `engine_config` and `network_config` are no faults: several faults share them.
+//! `balloon`, `engine_config`, `network_config` and `pressure` are no faults: several share them.
 
 pub mod balloon;
 mod cgroup_driver;
@@ -25,6 +25,7 @@ mod network_config;
 mod oci;
 mod oci_init_killed;
 mod pids_exhausted;
+mod pressure;
 mod registry_untrusted;
 mod sandbox_image_gone;
 mod service;
@@ -32,34 +33,136 @@ mod shim;
 mod shim_killed;
 mod snapshot_stall;
 
-use crate::fault::Kind;
-use crate::fault::Reach::{Calls, Node, Pods};
+use std::collections::BTreeMap;
+use std::sync::{Mutex, PoisonError};
+use std::thread::JoinHandle;
 
-pub const KINDS: &[Kind] = &[
-    Kind::of::<cni::Cni>("cni", Calls),
-    Kind::of::<cni_config::CniConfig>("cni-config", Node),
-    Kind::of::<cni_plugin_missing::CniPluginMissing>("cni-plugin-missing", Node),
-    Kind::of::<cni_ip_exhausted::CniIpExhausted>("cni-ip-exhausted", Node),
-    Kind::of::<cni_credentials::CniCredentials>("cni-credentials", Node),
-    Kind::of::<cri::Cri>("cri", Calls),
-    Kind::of::<snapshot_stall::SnapshotStall>("snapshot-stall", Pods),
-    Kind::of::<oci::Oci>("oci", Calls),
-    Kind::of::<oci_init_killed::OciInitKilled>("oci-init-killed", Pods),
-    Kind::of::<shim::Shim>("shim", Calls),
-    Kind::of::<shim_killed::ShimKilled>("shim-killed", Pods),
-    Kind::of::<handler::Handler>("handler", Pods),
-    Kind::of::<cgroup_driver::CgroupDriver>("cgroup-driver", Node),
-    Kind::of::<netns_busy::NetnsBusy>("netns-busy", Pods),
-    Kind::of::<mount_busy::MountBusy>("mount-busy", Pods),
-    Kind::of::<memory_limit::MemoryLimit>("memory-limit", Pods),
-    Kind::of::<memory_squeeze::MemorySqueeze>("memory-squeeze", Pods),
-    Kind::of::<cpu_starved::CpuStarved>("cpu-starved", Pods),
-    Kind::of::<container::Container>("container", Pods),
-    Kind::of::<service::ServiceFault>("service", Pods),
-    Kind::of::<memory_pressure::MemoryPressure>("memory-pressure", Node),
-    Kind::of::<disk_pressure::DiskPressure>("disk-pressure", Node),
-    Kind::of::<pids_exhausted::PidsExhausted>("pids-exhausted", Node),
-    Kind::of::<registry_untrusted::RegistryUntrusted>("registry-untrusted", Node),
-    Kind::of::<sandbox_image_gone::SandboxImageGone>("sandbox-image-gone", Node),
-    Kind::of::<installer::Installer>("installer", Pods),
+use anyhow::{Context, Result};
+use podmire_protocol::faults::{self as keys, About, Keys};
+use podmire_protocol::{FaultState, Order};
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
+
+use crate::call::{Call, Outcome};
+use crate::changes;
+use crate::fault::{Active, Fault};
+use crate::grpc::Reply;
+
+struct Behaviour {
+    about: fn() -> About,
+    read: fn(&Map<String, Value>) -> serde_json::Result<Box<dyn Fault>>,
+}
+
+const fn of<T: Keys + Fault + DeserializeOwned + 'static>() -> Behaviour {
+    Behaviour {
+        about: T::about,
+        read: |keys| Ok(Box::new(T::deserialize(keys)?)),
+    }
+}
+
+const BEHAVIOURS: [Behaviour; keys::KINDS.len()] = [
+    of::<keys::Cni>(),
+    of::<keys::CniConfig>(),
+    of::<keys::CniPluginMissing>(),
+    of::<keys::CniIpExhausted>(),
+    of::<keys::CniCredentials>(),
+    of::<keys::Cri>(),
+    of::<keys::SnapshotStall>(),
+    of::<keys::Oci>(),
+    of::<keys::OciInitKilled>(),
+    of::<keys::Shim>(),
+    of::<keys::ShimKilled>(),
+    of::<keys::Handler>(),
+    of::<keys::CgroupDriver>(),
+    of::<keys::NetnsBusy>(),
+    of::<keys::MountBusy>(),
+    of::<keys::MemoryLimit>(),
+    of::<keys::MemorySqueeze>(),
+    of::<keys::CpuStarved>(),
+    of::<keys::Container>(),
+    of::<keys::ServiceFault>(),
+    of::<keys::MemoryPressure>(),
+    of::<keys::DiskPressure>(),
+    of::<keys::PidsExhausted>(),
+    of::<keys::RegistryUntrusted>(),
+    of::<keys::SandboxImageGone>(),
+    of::<keys::Installer>(),
 ];
+
+/// The thread that sustains each active fault. The lock also makes injecting and healing take turns.
+static SUSTAINED: Mutex<BTreeMap<String, JoinHandle<()>>> = Mutex::new(BTreeMap::new());
+
+fn hooks(fault: &Active) -> Result<Box<dyn Fault>> {
+    let name = fault.injection.kind.about().name;
+    let behaviour = BEHAVIOURS.iter().find(|known| (known.about)().name == name);
+    Ok((behaviour.context("the agent lacks this fault")?.read)(
+        &fault.order.keys,
+    )?)
+}
+
+pub fn inject(order: Order) -> Result<()> {
+    let mut sustained = SUSTAINED.lock().unwrap_or_else(PoisonError::into_inner);
+    let fault = Active::draft(order)?;
+    let (id, hooks) = (fault.id().to_owned(), hooks(&fault)?);
+    fault.count_from(hooks.count(&fault)?)?;
+    if let Err(error) = hooks.inject(&fault).and_then(|()| fault.publish()) {
+        return changes::undo(&id).and(Err(error));
+    }
+    let thread = std::thread::spawn(move || {
+        if let Err(error) = hooks.sustain(&fault) {
+            fault.broke(&error);
+        }
+    });
+    sustained.insert(id, thread);
+    Ok(())
+}
+
+pub fn heal(id: &str) -> Result<()> {
+    let mut sustained = SUSTAINED.lock().unwrap_or_else(PoisonError::into_inner);
+    let (Some(fault), Some(thread)) = (Active::find(id), sustained.remove(id)) else {
+        return Ok(());
+    };
+    fault.release()?;
+    let ended = thread.join().ok().context("the fault panicked");
+    recount(&fault).and(changes::undo(id)).and(ended)
+}
+
+fn recount(fault: &Active) -> Result<()> {
+    fault.count_to(hooks(fault)?.count(fault)?)
+}
+
+/// Every fault so far. An error if one of them could not do its work.
+pub fn states() -> Result<Vec<FaultState>> {
+    Active::all().iter().try_for_each(recount)?;
+    Active::states()
+}
+
+/// Shows a call to each active fault, until one ends it. Gives all outcomes but `Pass`.
+///
+/// A fault that breaks lets the call pass and leaves its error for the harness: it must not
+/// show up in what the components print.
+pub fn offer(call: &Call) -> Vec<Outcome> {
+    let mut outcomes = Vec::new();
+    for fault in Active::all() {
+        match hooks(&fault).and_then(|hooks| hooks.intercept(&fault, call)) {
+            Ok(Outcome::Pass) => {}
+            Ok(end @ (Outcome::Fail(..) | Outcome::Die)) => {
+                outcomes.push(end);
+                break;
+            }
+            Ok(other) => outcomes.push(other),
+            Err(error) => fault.broke(&error),
+        }
+    }
+    outcomes
+}
+
+/// Counts the engine's reply as a hit of each active fault that has spoilt it.
+pub fn witness(call: &Call, reply: &Reply) {
+    for fault in Active::all() {
+        let spoilt = hooks(&fault).and_then(|hooks| hooks.spoilt(&fault, call, reply));
+        if let Err(error) = spoilt.and_then(|spoilt| if spoilt { fault.hit() } else { Ok(()) }) {
+            fault.broke(&error);
+        }
+    }
+}

@@ -17,9 +17,7 @@ use tokio_rustls::TlsConnector;
 use tokio_rustls::rustls::pki_types::{CertificateDer, pem::PemObject};
 use tokio_rustls::rustls::{ClientConfig, RootCertStore};
 
-use crate::wrappers::cni::{argument, print_error};
-
-pub const NAME: &str = "pod-lookup";
+use crate::cni::{argument, print_error};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -40,7 +38,7 @@ pub fn run() -> Result<ExitCode> {
         }
         "ADD" => {
             let config: Config = serde_json::from_reader(std::io::stdin())?;
-            if let Err(error) = crate::daemon::block_on(get_pod(&config)) {
+            if let Err(error) = crate::process::block_on(get_pod(&config)) {
                 print_error(&format!("error getting pod: {error:#}"));
                 return Ok(ExitCode::FAILURE);
             }

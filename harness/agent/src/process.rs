@@ -9,9 +9,9 @@ use anyhow::{Context, Result, ensure};
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 
-use crate::paths;
-use crate::protocol::Output;
-use crate::subject::{self, Subject};
+use podmire_protocol::Output;
+use procfs::process::Process as Entry;
+use procfs::{ProcResult, ProcessCGroup};
 
 /// How often the agent looks again at something that it waits for.
 pub const TICK: Duration = Duration::from_millis(10);
@@ -23,6 +23,14 @@ pub fn wait_until(mut done: impl FnMut() -> bool) {
     }
 }
 
+/// Runs a future on this thread.
+pub fn block_on<T>(future: impl Future<Output = Result<T>>) -> Result<T> {
+    tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .build()?
+        .block_on(future)
+}
+
 /// A process of this node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Process(pub i32);
@@ -30,38 +38,60 @@ pub struct Process(pub i32);
 impl Process {
     /// Those that have not ended, oldest id first.
     pub fn all() -> Vec<Self> {
-        let entries = paths::entries("/proc");
-        let ids = entries
-            .iter()
-            .filter_map(|p| paths::name_of(p).parse().ok());
-        let mut all: Vec<Self> = ids.map(Self).filter(|p| p.alive()).collect();
-        all.sort_by_key(|process| process.0);
-        all
+        let listed = procfs::process::all_processes()
+            .into_iter()
+            .flatten()
+            .flatten();
+        listed
+            .map(|process| Self(process.pid))
+            .filter(|process| process.alive())
+            .collect()
     }
 
     /// Those of this name.
     pub fn named(name: &str) -> Vec<Self> {
-        let all = Self::all().into_iter();
-        all.filter(|p| p.read("comm").trim_end() == name).collect()
+        Self::all()
+            .into_iter()
+            .filter(|process| process.name() == name)
+            .collect()
     }
 
-    /// One of its files in `/proc`; empty once it is gone.
-    pub fn read(self, file: &str) -> String {
-        std::fs::read_to_string(format!("/proc/{}/{file}", self.0)).unwrap_or_default()
+    /// Something that `/proc` knows of it; nothing once it is gone.
+    fn read<T>(self, what: fn(&Entry) -> ProcResult<T>) -> Option<T> {
+        what(&Entry::new(self.0).ok()?).ok()
     }
 
-    fn stat(self, field: usize) -> Option<String> {
-        let stat = self.read("stat");
-        let after_name = stat.rsplit_once(") ")?.1;
-        after_name.split(' ').nth(field).map(str::to_owned)
+    /// Its name as the kernel has it.
+    pub fn name(self) -> String {
+        self.read(Entry::stat)
+            .map(|stat| stat.comm)
+            .unwrap_or_default()
+    }
+
+    pub fn arguments(self) -> Vec<String> {
+        self.read(Entry::cmdline).unwrap_or_default()
+    }
+
+    pub fn program(self) -> Option<PathBuf> {
+        self.read(Entry::exe)
+    }
+
+    pub fn cgroups(self) -> Vec<ProcessCGroup> {
+        self.read(Entry::cgroups)
+            .map(|all| all.0)
+            .unwrap_or_default()
     }
 
     pub fn alive(self) -> bool {
-        self.stat(0).is_some_and(|state| state != "Z")
+        self.read(Entry::stat).is_some_and(|stat| stat.state != 'Z')
     }
 
     pub fn parent(self) -> Option<Self> {
-        self.stat(1)?.parse().ok().map(Self)
+        Some(Self(self.read(Entry::stat)?.ppid))
+    }
+
+    pub fn is_shim(self) -> bool {
+        matches!(&*self.name(), "containerd-shim" | "conmon")
     }
 
     /// Sends a signal, and says whether the process was there to get it.
@@ -70,43 +100,14 @@ impl Process {
     }
 }
 
-/// A running container.
-pub struct Container {
-    pub id: String,
-    pub subject: Subject,
-    /// Its first process.
-    pub init: Process,
-}
-
-impl Container {
-    /// All that have got past the OCI runtime and run their own program.
-    pub fn running() -> Vec<Self> {
-        let mut found: Vec<Self> = Vec::new();
-        for init in Process::all() {
-            let cgroups = init.read("cgroup");
-            let mut words = cgroups.split(|c: char| !c.is_ascii_hexdigit());
-            let Some(id) = words.rfind(|word| word.len() == 64) else {
-                continue;
-            };
-            // These share the container's cgroup, or have one that is named for it.
-            let is_tool = matches!(init.read("comm").trim_end(), "conmon" | "agent");
-            if is_tool || !subject::has_started(id) || found.iter().any(|known| known.id == id) {
-                continue;
-            }
-            if let Some(subject) = Subject::of_id(id) {
-                let id = id.to_owned();
-                found.push(Self { id, subject, init });
-            }
-        }
-        found
-    }
-}
-
 /// Every mount point, once for each mount stacked on it.
 pub fn mount_points() -> Vec<PathBuf> {
-    let table = std::fs::read_to_string("/proc/self/mountinfo").unwrap_or_default();
-    let points = table.lines().filter_map(|line| line.split(' ').nth(4));
-    points.map(PathBuf::from).collect()
+    let table = Entry::myself().and_then(|own| own.mountinfo());
+    table
+        .into_iter()
+        .flatten()
+        .map(|mount| mount.mount_point)
+        .collect()
 }
 
 /// Runs a command to its end.

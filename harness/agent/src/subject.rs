@@ -1,52 +1,32 @@
 //! Whose call is it? The proxy notes each pod and container, and the wrappers look them up.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
+use podmire_protocol::rule::Subject;
 
 use crate::paths;
-
-/// A pod, or one of its containers.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Subject {
-    pub namespace: String,
-    pub pod: String,
-    pub uid: String,
-    pub labels: BTreeMap<String, String>,
-    pub handler: String,
-    /// None for the sandbox.
-    pub container: Option<String>,
-}
 
 fn file(key: &str) -> PathBuf {
     Path::new(paths::SUBJECTS).join(key.replace('/', "_"))
 }
 
-impl Subject {
-    /// The sandbox or container of this id.
-    pub fn of_id(id: &str) -> Option<Self> {
-        serde_json::from_slice(&std::fs::read(file(id)).ok()?).ok()
-    }
+/// The sandbox or container of this id.
+pub fn of_id(id: &str) -> Option<Subject> {
+    serde_json::from_slice(&std::fs::read(file(id)).ok()?).ok()
+}
 
-    /// The latest pod of this name. One that the proxy never saw has only its name.
-    pub fn of_pod(namespace: &str, pod: &str) -> Self {
-        Self::of_id(&format!("{namespace}/{pod}")).unwrap_or_else(|| Self {
-            namespace: namespace.to_owned(),
-            pod: pod.to_owned(),
-            ..Self::default()
-        })
-    }
+/// The latest pod of this name. One that the proxy never saw has only its name.
+pub fn of_pod(namespace: &str, pod: &str) -> Subject {
+    of_id(&format!("{namespace}/{pod}")).unwrap_or_else(|| Subject {
+        namespace: namespace.to_owned(),
+        pod: pod.to_owned(),
+        ..Subject::default()
+    })
+}
 
-    /// `namespace/pod`.
-    pub fn name(&self) -> String {
-        format!("{}/{}", self.namespace, self.pod)
-    }
-
-    /// Files this under an id, or under its [`Self::name`].
-    pub fn note(&self, key: &str) -> anyhow::Result<()> {
-        Ok(paths::publish(&file(key), &serde_json::to_vec(self)?)?)
-    }
+/// Files a subject under an id, or under its [`Subject::name`].
+pub fn note(subject: &Subject, key: &str) -> anyhow::Result<()> {
+    Ok(paths::publish(&file(key), &serde_json::to_vec(subject)?)?)
 }
 
 /// Notes which network namespace a sandbox has.

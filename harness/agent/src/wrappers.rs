@@ -11,7 +11,8 @@ use std::process::{Command, ExitCode};
 use anyhow::{Context, Result};
 use nix::sys::signal::{Signal, raise};
 
-use crate::fault::{Call, Outcome};
+use crate::call::{Call, Outcome};
+use crate::faults;
 
 /// Runs the `real` program unless a fault ends the call. `fail` reports an error as it would.
 fn carry_out(
@@ -19,7 +20,7 @@ fn carry_out(
     mut real: Command,
     fail: impl FnOnce(&str) -> Result<()>,
 ) -> Result<ExitCode> {
-    match call.offer().pop() {
+    match faults::offer(call).pop() {
         Some(Outcome::Fail(_, text)) => {
             fail(&text)?;
             return Ok(ExitCode::FAILURE);

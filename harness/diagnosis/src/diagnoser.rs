@@ -31,7 +31,8 @@ impl Diagnoser {
     /// Reads a file, a `.gz`, a `.tar.gz` or a whole folder. Evidence names the files of
     /// a folder relative to it.
     ///
-    /// Input that is missing, unreadable or wholly empty is an error.
+    /// Input that is missing, unreadable or wholly empty is an error. In a folder or an archive, a
+    /// damaged file is read as far as it goes, and named in [`Diagnosis::damaged`].
     pub fn read_path(&mut self, path: &Path) -> Result<(), Error> {
         evidence::read_path(path, &mut self.ledger)
     }

@@ -14,6 +14,8 @@ pub enum Error {
         name: String,
         /// What the system or the decompressor said.
         cause: io::Error,
+        /// Some text came before the damage. That has been read, and the diagnosis names the rest.
+        partly: bool,
     },
     /// The input holds no text. That is no proof of health, so it is refused.
     #[error("{name} holds no text to diagnose")]
@@ -49,6 +51,15 @@ impl Error {
         Self::Read {
             name: name.to_string(),
             cause: cause.into(),
+            partly: false,
         }
+    }
+
+    /// The same, knowing whether text came before it.
+    pub(crate) fn after_text(mut self, has_text: bool) -> Self {
+        if let Self::Read { partly, .. } = &mut self {
+            *partly |= has_text;
+        }
+        self
     }
 }

@@ -26,7 +26,6 @@ mod diagnosis;
 mod error;
 mod evidence;
 mod sanitize;
-mod yaml;
 
 pub use diagnoser::{Diagnoser, diagnose};
 pub use diagnosis::{

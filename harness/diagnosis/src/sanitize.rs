@@ -128,14 +128,16 @@ fn mask_yaml_data(text: &str) -> String {
 }
 
 /// Removes colour codes and every control character but newline and tab, including
-/// those that reverse the direction of text.
+/// those that reverse the direction of text, and the two that XML and YAML forbid.
 ///
 /// ```
 /// assert_eq!(podmire_diagnosis::printable("\x1b[31mfailed\x1b[0m\x07\n"), "failed\n");
 /// ```
 pub fn printable(text: &str) -> Cow<'_, str> {
     static CONTROL: LazyLock<Regex> = LazyLock::new(|| {
-        regex(r"\x1b\[[0-9;?]*[A-Za-z]|[\p{Cc}\u{202a}-\u{202e}\u{2066}-\u{2069}\u{feff}--\n\t]")
+        regex(
+            r"\x1b\[[0-9;?]*[A-Za-z]|[\p{Cc}\u{202a}-\u{202e}\u{2066}-\u{2069}\u{feff}\u{fffe}\u{ffff}--\n\t]",
+        )
     });
     CONTROL.replace_all(text, "")
 }

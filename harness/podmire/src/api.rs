@@ -1,16 +1,25 @@
 //! Scenarios in Rust. Each value here is a step's keys, so it is checked and run by the same code.
 
+mod builder;
 mod cluster;
 mod expect;
 mod fault;
+mod keys;
+mod steps;
+#[cfg(test)]
+mod tests;
+mod words;
 
-pub use cluster::{Cluster, ClusterBuilder};
+pub use builder::ClusterBuilder;
+pub use cluster::{Cluster, Injected};
 pub use expect::Expect;
-pub use fault::{Fault, Injected};
+pub use fault::Fault;
+pub use steps::{Delete, Diagnose, Run, StaticPod};
+pub use words::*;
 
 pub use crate::scenario::State;
 
-/// A duration as a scenario writes it.
-fn written(duration: std::time::Duration) -> String {
-    humantime::format_duration(duration).to_string()
+/// Files that Rust code names are found from the working directory.
+fn here() -> crate::scenario::Source {
+    crate::scenario::Source::Disk("./test".into())
 }

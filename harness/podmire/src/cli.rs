@@ -14,6 +14,8 @@ mod explore;
 #[cfg(target_os = "linux")]
 mod list;
 #[cfg(target_os = "linux")]
+mod progress;
+#[cfg(target_os = "linux")]
 mod recording;
 #[cfg(target_os = "linux")]
 mod report;
@@ -28,13 +30,11 @@ mod stack;
 #[cfg(target_os = "linux")]
 mod verify;
 
-use std::fmt::Display;
-use std::io::Write;
 use std::process::ExitCode;
-use std::sync::OnceLock;
 
 use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
 
+use crate::output::{self, note, say};
 use crate::{Error, ErrorKind, Result};
 
 const EXAMPLES: &str = "\
@@ -86,23 +86,6 @@ enum Format {
     Json,
 }
 
-/// Why output was lost, if any was. The command goes on, since it may have clusters to remove.
-static UNSAID: OnceLock<std::io::Error> = OnceLock::new();
-
-/// Prints a line. A reader that has gone, as `head` does, is no error.
-pub(crate) fn say(text: impl Display) {
-    if let Err(error) = writeln!(std::io::stdout(), "{text}")
-        && error.kind() != std::io::ErrorKind::BrokenPipe
-    {
-        UNSAID.get_or_init(|| error);
-    }
-}
-
-/// Prints a line to standard error.
-pub(crate) fn note(text: impl Display) {
-    writeln!(std::io::stderr(), "{text}").ok();
-}
-
 fn say_json(value: &impl serde::Serialize) -> Result<()> {
     say(serde_json::to_string_pretty(value).map_err(Error::inconclusive)?);
     Ok(())
@@ -121,7 +104,7 @@ pub fn main() -> ExitCode {
             Ok(Exit::Fine)
         }
     };
-    let lost = UNSAID.get().map(|error| format!("cannot print: {error}"));
+    let lost = output::lost().map(|error| format!("cannot print: {error}"));
     let ended = ended.and_then(|exit| lost.map_or(Ok(exit), |why| Err(Error::inconclusive(why))));
     let exit = ended.unwrap_or_else(|error| {
         note(format_args!("error: {error}"));

@@ -11,6 +11,7 @@ mod k3s;
 mod kind;
 mod local;
 mod local_in_docker;
+pub mod memory;
 mod node;
 pub mod objects;
 mod observer;
@@ -31,7 +32,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use futures::FutureExt;
-use podmire_agent::protocol::Request;
+use podmire_protocol::Request;
 
 use crate::components::Check;
 use crate::settings;
@@ -47,6 +48,10 @@ pub struct Driver {
     pub start: fn(&Plan, &mut StateDir) -> Result<()>,
     /// Removes whatever `start` made, however far it got, and in whichever process.
     pub destroy: fn(&StateDir) -> Result<()>,
+    /// How many `local` nodes one of its own weighs, in memory and in work.
+    pub weight: usize,
+    /// Whether its clusters come with workloads, which a case must find ready.
+    pub has_add_ons: bool,
 }
 
 impl Provider {
@@ -148,7 +153,7 @@ impl Running {
             node.ask::<()>(Request::AwaitImages).await?;
         }
         objects::await_default_namespace(&self.client).await;
-        if self.state.record.provider == Provider::Kind {
+        if self.state.record.provider.driver().has_add_ons {
             add_ons::await_ready(&self.client, count).await;
         }
         self.observer

@@ -20,7 +20,7 @@ pub use unpack::{write, write_text};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use podmire_agent::paths;
+use podmire_protocol::paths;
 
 use catalog::Source;
 

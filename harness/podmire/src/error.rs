@@ -47,6 +47,15 @@ impl Error {
         }
     }
 
+    /// The same error, with more at its end.
+    #[cfg(target_os = "linux")]
+    pub(crate) fn and(self, more: impl fmt::Display) -> Self {
+        Self {
+            message: format!("{}{more}", self.message),
+            ..self
+        }
+    }
+
     pub(crate) fn input(message: impl fmt::Display) -> Self {
         Self {
             kind: ErrorKind::Input,

@@ -17,8 +17,10 @@ use serde::Serialize;
 use tokio::sync::Semaphore;
 
 use crate::cluster::Stack;
-use crate::runner::{self, Options, Outcome, Verdict, outcome::rounded};
+use crate::outcome::{Outcome, Verdict, rounded};
+use crate::runner::{self, Options};
 use crate::scenario::{self, Overrides, Scenario, Source};
+use crate::trial::Faults;
 use crate::{Error, Result, components};
 use menu::Dish;
 use plan::Plan;
@@ -122,7 +124,8 @@ impl Search<'_> {
             found: RefCell::default(),
         };
         let options = Options {
-            idle_faults: true,
+            faults: Faults::Tried,
+            only_the_bug: true,
             stop: self.options.stop.child_token(),
             ..self.options.clone()
         };
@@ -218,12 +221,15 @@ impl Search<'_> {
         let chain = self.shrink(log, symptom, plan, first).await;
         // A small plan may have failed by a race that the one before it does not depend on.
         for (plan, failed) in chain.iter().rev().take(CONFIRMATIONS) {
-            let last = symptom.last_step(failed);
             let summary = format!("Found by exploring, {words}");
-            let text = plan.scenario(&name, &summary, &first.cluster, last.as_deref());
-            let steps = plan.steps().len() + usize::from(last.is_some());
+            let text = plan.scenario(&name, &summary, &first.cluster, Some(&symptom.mark(failed)));
+            let steps = plan.steps().len() + usize::from(matches!(symptom, Symptom::Blamed(_)));
             let _slot = log.slots.acquire().await;
-            let again = self.run(&file, &text, &self.options).await?;
+            let options = Options {
+                only_the_bug: true,
+                ..self.options.clone()
+            };
+            let again = self.run(&file, &text, &options).await?;
             let fails_again = match symptom {
                 Symptom::Blamed(cause) => {
                     again.detail.failed_step == Some(steps)
@@ -255,7 +261,8 @@ impl Search<'_> {
         let scratch = tempfile::tempdir().map_err(Error::inconclusive)?;
         let options = Options {
             out: scratch.path().to_owned(),
-            idle_faults: true,
+            faults: Faults::Tried,
+            only_the_bug: true,
             ..self.options.clone()
         };
         let text = guess.scenario("guess", "A guess", stack, None);

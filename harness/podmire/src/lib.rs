@@ -33,6 +33,7 @@
 pub mod cli;
 mod error;
 mod live;
+mod output;
 
 pub use error::{Error, ErrorKind, Result};
 pub use podmire_diagnosis as diagnosis;
@@ -49,11 +50,15 @@ mod explore;
 #[cfg(target_os = "linux")]
 mod files;
 #[cfg(target_os = "linux")]
+mod outcome;
+#[cfg(target_os = "linux")]
 mod program;
 #[cfg(target_os = "linux")]
 mod proof;
 #[cfg(target_os = "linux")]
 mod report;
+#[cfg(target_os = "linux")]
+mod reproduce;
 #[cfg(target_os = "linux")]
 mod runner;
 #[cfg(target_os = "linux")]
@@ -63,7 +68,9 @@ mod settings;
 #[cfg(target_os = "linux")]
 pub mod testing;
 #[cfg(target_os = "linux")]
-mod yaml;
+mod tls;
+#[cfg(target_os = "linux")]
+mod trial;
 
 #[cfg(target_os = "linux")]
-pub use api::{Cluster, ClusterBuilder, Expect, Fault, Injected, State};
+pub use api::*;

@@ -14,12 +14,12 @@ pub use folder::Folder;
 pub use merge::Part;
 pub use series::flakes;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::runner::outcome::StepOutcome;
-use crate::runner::{Outcome, Verdict};
+use crate::outcome::{Outcome, Verdict};
 use crate::scenario::Shard;
 
 /// `report.json`. Each field but the first two has a default, so that older reports open.
@@ -39,6 +39,9 @@ pub struct Report {
     pub seed: u64,
     #[serde(default)]
     pub no_faults: bool,
+    /// Whether the scenarios were also run with no faults.
+    #[serde(default)]
+    pub controls: bool,
     /// Which part of a run this is, if it is a part.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shard: Option<Shard>,
@@ -73,6 +76,7 @@ impl Report {
             duration_s: 0.0,
             seed: 0,
             no_faults: false,
+            controls: false,
             shard: None,
             selection: String::new(),
             selected: None,
@@ -112,16 +116,41 @@ impl Report {
         )
     }
 
+    /// Each warning once, however many cases of its scenario have it.
+    fn warnings(&self) -> Vec<String> {
+        let all = self.cases.iter().flat_map(|case| {
+            case.detail
+                .warnings
+                .iter()
+                .map(|warning| format!("{}: {warning}", case.scenario))
+        });
+        let mut seen: BTreeSet<String> = BTreeSet::new();
+        all.filter(|line| seen.insert(line.clone())).collect()
+    }
+
     /// What there is to say of the whole, as lines under headings.
     fn remarks(&self) -> Vec<(&'static str, Vec<String>)> {
         let changes = self.comparison.as_ref().map(Comparison::lines);
         let mut all = vec![
             ("The run is incomplete", self.gaps.clone()),
+            ("Warnings", self.warnings()),
             ("Since the earlier run", changes.unwrap_or_default()),
             ("Repeated cases", series::lines(&self.flakes)),
         ];
         all.retain(|(_, lines)| !lines.is_empty());
         all
+    }
+
+    /// A command's own files, and those of [`Self::files`] that they do not replace.
+    pub fn files_beside(
+        &self,
+        root: &Path,
+        mut own: Vec<(&'static str, String)>,
+    ) -> anyhow::Result<Vec<(&'static str, String)>> {
+        let mut usual = self.files(root)?;
+        usual.retain(|(name, _)| own.iter().all(|(taken, _)| taken != name));
+        own.extend(usual);
+        Ok(own)
     }
 
     /// The files of this report, by name. Its evidence is below `root`.
@@ -142,24 +171,4 @@ fn inside(root: &Path, relative: &str) -> Option<PathBuf> {
         root.join(relative).canonicalize().ok()?,
     );
     (crate::files::leads_down(relative) && path != root && path.starts_with(root)).then_some(path)
-}
-
-impl Outcome {
-    pub fn failed_step(&self) -> Option<&StepOutcome> {
-        let mut steps = self.detail.steps.iter();
-        steps.find(|step| Some(step.number) == self.detail.failed_step)
-    }
-
-    /// The first line of why it did not pass.
-    pub fn gist(&self) -> &str {
-        let first = self.reason.as_deref().and_then(|why| why.lines().next());
-        first.unwrap_or_default()
-    }
-
-    /// The part of its id that its repetitions share.
-    pub fn series(&self) -> &str {
-        let id = &self.detail.id;
-        id.strip_suffix(&format!("@{}", self.detail.round))
-            .unwrap_or(id)
-    }
 }

@@ -2,27 +2,31 @@
 
 mod cluster_keys;
 pub mod condition;
+mod doubts;
 mod expect;
 pub mod library;
 mod matrix;
 mod parse;
-pub mod reproduce;
+
 pub mod schema;
+mod select;
 mod source;
 mod state;
 pub mod step;
+mod written;
 
 pub use cluster_keys::{ClusterKeys, Requires};
-pub use matrix::{Case, Overrides, Shard, expand};
-pub use parse::{Mistake, manifests, one_line, read};
+pub use matrix::{Case, Overrides, Shard, expand, slug};
+pub use parse::{Mistake, image, manifests, read};
 pub use source::Source;
 pub use state::State;
+pub use written::Written;
 
-use podmire_agent::protocol::Resource;
+use podmire_protocol::Resource;
 
 use crate::cluster::Plan;
 use crate::cluster::stack::Axis;
-use step::Step;
+use step::{Inject, Step};
 
 /// A scenario that has been checked. All that it refers to has been read.
 #[derive(Clone)]
@@ -39,10 +43,32 @@ pub struct Scenario {
     pub images: Vec<Image>,
     /// What it expects the audit to find.
     pub leaks: Vec<Resource>,
-    pub steps: Vec<Numbered>,
+    pub steps: Vec<Written>,
+    /// Whether a leak is the bug that it reproduces.
+    pub audit_is_the_bug: bool,
 }
 
 impl Scenario {
+    pub fn faults(&self) -> impl Iterator<Item = &Inject> {
+        self.steps.iter().filter_map(|written| match &written.step {
+            Step::Inject(inject) => Some(&**inject),
+            _ => None,
+        })
+    }
+
+    /// Whether it says where its bug shows.
+    pub fn is_marked(&self) -> bool {
+        self.audit_is_the_bug || self.steps.iter().any(|step| step.bug)
+    }
+
+    /// What in it is allowed and can mean nothing.
+    pub fn warnings(&self) -> Vec<String> {
+        let each = (1..)
+            .zip(&self.steps)
+            .flat_map(|(number, step)| step.warnings(&step.place(number, Some(&self.source))));
+        each.collect()
+    }
+
     pub fn has_tag(&self, tag: &str) -> bool {
         self.tags.iter().any(|own| own.eq_ignore_ascii_case(tag))
     }
@@ -55,15 +81,4 @@ pub enum Image {
     Archive(std::path::PathBuf),
     /// One that the host's Docker engine has.
     Docker(String),
-}
-
-/// A step, and where it stands in its file.
-#[derive(Clone)]
-pub struct Numbered {
-    /// From 1.
-    pub number: usize,
-    pub line: usize,
-    /// The step on one line.
-    pub text: String,
-    pub step: Step,
 }

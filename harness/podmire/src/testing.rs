@@ -17,14 +17,16 @@ use std::sync::Arc;
 
 use libtest_mimic::{Arguments, Failed, Trial};
 
-use crate::runner::{self, Options, Verdict};
+use crate::outcome::Verdict;
+use crate::runner::{self, Options};
 use crate::scenario::{self, Case, Overrides, library};
-use crate::{Result, settings};
+use crate::{Error, Result, output, settings};
 
 /// Runs every scenario in and below a folder.
 ///
 /// `PODMIRE_TAGS` narrows that to some tags, joined by commas. `PODMIRE_CLUSTER` changes the
-/// cluster, as in `provider=kind,kubernetes=1.30`.
+/// cluster, as in `provider=kind,kubernetes=1.30`. A tag that no scenario has is an error, and so is
+/// a cluster on which none runs.
 pub fn main(folder: impl AsRef<Path>) -> ExitCode {
     main_tagged(folder, "all")
 }
@@ -38,12 +40,8 @@ pub fn main_tagged(folder: impl AsRef<Path>, tags: &str) -> ExitCode {
         .test_threads
         .get_or_insert_with(runner::default_jobs);
     let tags = settings::get("PODMIRE_TAGS").unwrap_or_else(|| tags.to_owned());
-    match cases(folder.as_ref()) {
-        Ok(cases) => libtest_mimic::run(
-            &arguments,
-            cases.into_iter().map(|case| trial(case, &tags)).collect(),
-        )
-        .exit_code(),
+    match tests(folder.as_ref(), &tags) {
+        Ok(tests) => libtest_mimic::run(&arguments, tests).exit_code(),
         Err(error) => {
             eprintln!("error: {error}");
             ExitCode::FAILURE
@@ -51,7 +49,7 @@ pub fn main_tagged(folder: impl AsRef<Path>, tags: &str) -> ExitCode {
     }
 }
 
-fn cases(folder: &Path) -> Result<Vec<Case>> {
+fn tests(folder: &Path, tags: &str) -> Result<Vec<Trial>> {
     settings::check()?;
     let mut overrides = Overrides::default();
     settings::get("PODMIRE_CLUSTER")
@@ -62,15 +60,32 @@ fn cases(folder: &Path) -> Result<Vec<Case>> {
         .into_iter()
         .map(Arc::new)
         .collect();
-    Ok(scenario::expand(&scenarios, &overrides, 1))
-}
-
-fn trial(case: Case, tags: &str) -> Trial {
-    let wanted = tags
+    let tags: Vec<String> = tags
         .split(',')
-        .any(|tag| tag == "all" || case.scenario.has_tag(tag));
-    let ignored = !wanted || case.skipped.is_some();
-    Trial::test(case.id.clone(), move || run(case)).with_ignored_flag(ignored)
+        .map(|tag| tag.trim().to_lowercase())
+        .collect();
+    library::check_tags(&scenarios, tags.iter().filter(|tag| *tag != "all"))?;
+    let is_wanted = |case: &Case| {
+        tags.iter()
+            .any(|tag| tag == "all" || case.scenario.has_tag(tag))
+    };
+    let cases = scenario::expand(&scenarios, &overrides, 1);
+    let skips: Option<Vec<&str>> = cases
+        .iter()
+        .filter(|case| is_wanted(case))
+        .map(|case| case.skipped.as_deref())
+        .collect();
+    if let Some(skips) = skips {
+        return Err(Error::input(format!(
+            "every case is skipped, the first because {}",
+            skips.first().unwrap_or(&"")
+        )));
+    }
+    let test = |case: Case| {
+        let ignored = !is_wanted(&case) || case.skipped.is_some();
+        Trial::test(case.id.clone(), move || run(case)).with_ignored_flag(ignored)
+    };
+    Ok(cases.into_iter().map(test).collect())
 }
 
 fn run(case: Case) -> Result<(), Failed> {
@@ -84,6 +99,9 @@ fn run(case: Case) -> Result<(), Failed> {
     let outcome = tokio::runtime::Runtime::new()?
         .block_on(runner::run(&[case], &options, &()))
         .remove(0);
+    for warning in &outcome.detail.warnings {
+        output::note(crate::diagnosis::printable(&format!("warning: {warning}")));
+    }
     if outcome.verdict == Verdict::Pass {
         return Ok(());
     }

@@ -42,9 +42,9 @@ fn every_cause_has_its_id() {
 
 #[test]
 fn every_fault_has_its_keys() {
-    let kinds = podmire_agent::fault::kinds();
+    let kinds = podmire_protocol::faults::KINDS;
     for words in names("fault") {
-        let kind = kinds.iter().find(|kind| kind.name == words[0]);
+        let kind = kinds.iter().find(|kind| kind.about().name == words[0]);
         let keys = kind.expect(words[0]).keys();
         for key in &words[1..] {
             assert!(keys.contains_key(*key), "`{}` has lost {key}", words[0]);

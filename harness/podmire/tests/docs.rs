@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
-use podmire_agent::fault::{Reach, kinds};
+use podmire_protocol::faults::{KINDS, Reach};
 use serde_json::Value;
 
 fn in_the_repository(file: &str) -> PathBuf {
@@ -36,7 +36,10 @@ fn all(key: &str) -> BTreeSet<String> {
 fn every_fault_and_every_cause_has_a_scenario() {
     assert_eq!(
         all("faults"),
-        kinds().iter().map(|kind| kind.name.to_owned()).collect()
+        KINDS
+            .iter()
+            .map(|kind| kind.about().name.to_owned())
+            .collect()
     );
     assert_eq!(
         all("causes"),
@@ -56,7 +59,7 @@ fn the_readmes_example_is_a_real_test() {
 /// The reference, from each fault's doc comment. Each example is read as a scenario would read it.
 fn reference() -> String {
     let (mut text, scenarios) = (String::new(), scenarios());
-    for kind in kinds() {
+    for kind in KINDS {
         let schema = kind.schema().to_value();
         let (about, example) = schema["description"]
             .as_str()
@@ -68,7 +71,7 @@ fn reference() -> String {
         common::scenario(folder.path(), "s", &format!("steps:\n{step}"));
         let listed = common::podmire(folder.path(), &["list", "s.yaml"]);
         assert!(
-            listed.code == 0 && step.contains(kind.name),
+            listed.code == 0 && step.contains(kind.about().name),
             "{}",
             listed.all
         );
@@ -76,7 +79,7 @@ fn reference() -> String {
         write!(
             text,
             "\n### {}\n\n{about}\n\n```yaml\n{step}\n```\n\n",
-            kind.name
+            kind.about().name
         )
         .unwrap();
         for (key, about) in schema["properties"].as_object().into_iter().flatten() {
@@ -104,7 +107,7 @@ fn reference() -> String {
             )
             .unwrap();
         }
-        let takes = match kind.reach {
+        let takes = match kind.about().reach {
             Reach::Node => "It changes the whole node",
             Reach::Pods => "It takes a target and a trigger",
             Reach::Calls => "It takes a target, a trigger and an action",
@@ -113,7 +116,7 @@ fn reference() -> String {
             scenario["faults"]
                 .as_array()
                 .unwrap()
-                .contains(&kind.name.into())
+                .contains(&kind.about().name.into())
         });
         let users: Vec<String> = users
             .map(|scenario| scenario["name"].to_string().replace('"', "`"))

@@ -5,7 +5,6 @@
 #![cfg(target_os = "linux")]
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use anyhow::Result;
 use futures::{StreamExt, TryStreamExt};
@@ -18,7 +17,8 @@ use xshell::{Shell, cmd};
 /// Reaches the API as any pod does: by its Service, with the pod's token and the cluster's CA.
 #[tokio::main(flavor = "current_thread")]
 async fn reconcile() -> Result<()> {
-    Arc::unwrap_or_clone(podmire_agent::tls::provider())
+    #[allow(deprecated, reason = "it is the back end that podmire builds")]
+    rustls::crypto::ring::default_provider()
         .install_default()
         .ok();
     let client = Client::try_from(kube::Config::incluster()?)?;

@@ -1,22 +1,21 @@
-use podmire::{Cause, Cluster, Expect, Fault, State};
+use podmire::{Call, Cause, Cluster, Cni, Expect, Fault, State};
 use std::time::Duration;
 
-#[rstest::rstest]
 #[tokio::test]
-async fn a_slow_cni_is_named(#[values("bridge", "ptp")] cni: &str) -> podmire::Result<()> {
+async fn a_slow_cni_is_named() -> podmire::Result<()> {
     let minute = Duration::from_secs(60);
-    let cluster = Cluster::builder().set("cni", cni);
-    let cluster = cluster
+    let cluster = Cluster::builder()
+        .cni(Cni::Ptp)
         .kubelet("runtimeRequestTimeout", "5s")
         .start()
         .await?;
 
-    let slow = Fault::new("cni").set("call", "ADD").delay(minute);
-    let slow = cluster.inject(slow.pod("web")).await?;
+    let slow = Fault::cni(Call::Add).delay(minute).pod("web");
+    let slow = cluster.inject(slow).await?;
     cluster.apply(include_str!("../manifests/web.yaml")).await?;
     cluster.expect_cause(Cause::CniTimeout, minute).await?;
-    assert!(slow.hits().await? > 0);
 
     slow.heal().await?;
-    cluster.expect(Expect::pod("web").is(State::Ready)).await
+    cluster.expect(Expect::pod("web").is(State::Ready)).await?;
+    cluster.finish().await // was the fault hit, did all recover, did anything leak?
 }

@@ -9,9 +9,10 @@ use nix::sched::{CloneFlags, unshare};
 use nix::sys::signal::Signal;
 use nix::sys::stat::{Mode, SFlag, makedev, mknod, umask};
 
-use super::{host_cgroups, launch, mounts};
-use crate::spec::Launch;
-use crate::{cgroup, paths};
+use podmire_protocol::launch::{Launch, cgroups};
+
+use super::{host_cgroups, launch};
+use crate::{cgroup, mounts, paths};
 
 const MIB: u64 = 1 << 20;
 
@@ -32,9 +33,9 @@ pub fn run(state: &Path) -> Result<()> {
     let launch = launch::load(state)?;
     let unified = cgroup::unified();
     let hierarchies = host_cgroups::v1_hierarchies()?;
-    host_cgroups::of(state)?
-        .iter()
-        .try_for_each(cgroup::Cgroup::join)?;
+    for directory in cgroups(state)? {
+        cgroup::Cgroup(directory).join()?;
+    }
     let namespaces = CloneFlags::CLONE_NEWNS
         | CloneFlags::CLONE_NEWNET
         | CloneFlags::CLONE_NEWIPC

@@ -1,34 +1,33 @@
 //! The cgroups on the host that hold a `local` node.
 
 use std::path::Path;
-use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
 use crate::cgroup::{self, Cgroup};
-use crate::process::{self, Process};
-use crate::spec::Launch;
+use crate::process::Process;
+use podmire_protocol::launch::{CGROUPS_FILE, Launch};
 
 /// The most processes and threads that a node may have.
 const PIDS: u32 = 16384;
-/// How long the kernel gets to let go of a cgroup whose processes have ended.
-const PATIENCE: Duration = Duration::from_secs(10);
-
-/// Where the launcher notes its cgroups before it makes them, for whoever has to remove them.
-const LIST: &str = "cgroups.json";
 
 /// The v1 hierarchies that this process is in: their controllers, and its cgroup in each.
 pub fn v1_hierarchies() -> Result<Vec<(String, Cgroup)>> {
-    let listing = std::fs::read_to_string("/proc/self/cgroup")?;
-    let named = cgroup::memberships(&listing).filter(|(controllers, _)| !controllers.is_empty());
-    let found = named.filter_map(|(controllers, path)| {
-        let root = Cgroup::root(controllers.trim_start_matches("name="));
-        // In a container with the host's cgroup namespace, the mount is its own cgroup already.
-        let own = [root.child(path), root]
-            .into_iter()
-            .find(|cgroup| cgroup.0.is_dir())?;
-        Some((controllers.to_owned(), own))
-    });
+    let all = procfs::process::Process::myself()?.cgroups()?.0.into_iter();
+    let found = all
+        .filter(|member| member.hierarchy != 0)
+        .filter_map(|member| {
+            let (controllers, path) = (
+                member.controllers.join(","),
+                member.pathname.trim_start_matches('/'),
+            );
+            let root = Cgroup::root(controllers.trim_start_matches("name="));
+            // In a container with the host's cgroup namespace, the mount is its own cgroup already.
+            let own = [root.child(path), root]
+                .into_iter()
+                .find(|cgroup| cgroup.0.is_dir())?;
+            Some((controllers, own))
+        });
     Ok(found.collect())
 }
 
@@ -59,7 +58,10 @@ pub fn create(launch: &Launch, state: &Path) -> Result<()> {
         .iter()
         .map(|parent| parent.child(&launch.id).0)
         .collect();
-    crate::paths::publish(&state.join(LIST), &serde_json::to_vec(&directories)?)?;
+    crate::paths::publish(
+        &state.join(CGROUPS_FILE),
+        &serde_json::to_vec(&directories)?,
+    )?;
     for parent in parents {
         let node = parent.child(&launch.id);
         std::fs::create_dir(&node.0)
@@ -79,25 +81,6 @@ pub fn create(launch: &Launch, state: &Path) -> Result<()> {
                 node.set(file, limit)?;
             }
         }
-    }
-    Ok(())
-}
-
-/// The cgroups that [`create`] noted.
-pub fn of(state: &Path) -> Result<Vec<Cgroup>> {
-    if !state.join(LIST).exists() {
-        return Ok(Vec::new());
-    }
-    let directories: Vec<_> = serde_json::from_slice(&std::fs::read(state.join(LIST))?)?;
-    Ok(directories.into_iter().map(Cgroup).collect())
-}
-
-pub fn remove(state: &Path) -> Result<()> {
-    let began = Instant::now();
-    for cgroup in of(state)?.iter().flat_map(Cgroup::tree) {
-        let gone = || std::fs::remove_dir(&cgroup.0).is_ok() || !cgroup.0.exists();
-        process::wait_until(|| gone() || began.elapsed() > PATIENCE);
-        anyhow::ensure!(gone(), "cannot remove the cgroup {}", cgroup.0.display());
     }
     Ok(())
 }

@@ -11,13 +11,13 @@ use nix::sched::{CloneFlags, unshare};
 use nix::sys::signal::Signal;
 
 use super::host_cgroups;
-use crate::paths;
+
 use crate::process::Process;
-use crate::spec::{Launch, Launched};
+use podmire_protocol::launch::{LAUNCH_FILE, Launch, Launched, sweep};
 
 pub fn load(state: &Path) -> Result<Launch> {
     Ok(serde_json::from_slice(&std::fs::read(
-        state.join(paths::LAUNCH_FILE),
+        state.join(LAUNCH_FILE),
     )?)?)
 }
 
@@ -29,11 +29,6 @@ pub fn run(state: &Path) -> Result<()> {
     let ran = host_cgroups::create(&launch, state).and_then(|()| keep(state));
     sweep(state)?;
     ran
-}
-
-/// Removes what a node that has ended has left on the host, but for its state directory.
-pub fn sweep(state: &Path) -> Result<()> {
-    host_cgroups::remove(state)
 }
 
 fn keep(state: &Path) -> Result<()> {

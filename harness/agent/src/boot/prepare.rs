@@ -6,9 +6,8 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use nix::mount::MsFlags;
 
-use super::mounts;
-use crate::spec::NodeSpec;
-use crate::{paths, pod_lookup, process, wrappers};
+use crate::{cni, mounts, paths, process, wrappers};
+use podmire_protocol::spec::NodeSpec;
 
 /// The kubelet sets these for the whole host, unless it finds them set.
 const HOST_SYSCTLS: [(&str, &str); 6] = [
@@ -21,7 +20,7 @@ const HOST_SYSCTLS: [(&str, &str); 6] = [
 ];
 
 pub fn run() -> Result<()> {
-    let node = NodeSpec::load()?;
+    let node = crate::node::load()?;
     for (directory, bytes) in &node.tmpfs {
         mounts::tmpfs(directory, *bytes)?;
     }
@@ -68,8 +67,8 @@ pub fn run() -> Result<()> {
         .open("/etc/hosts")?;
     writeln!(hosts, "127.0.0.1 {}", paths::REGISTRY_HOST)?;
     // An installer pod copies this plugin's configuration into place; the binary is here already.
-    std::os::unix::fs::symlink(paths::AGENT, node.cni_bin.join(pod_lookup::NAME))?;
-    wrappers::cni::mirror(&node)?;
+    std::os::unix::fs::symlink(paths::AGENT, node.cni_bin.join(paths::POD_LOOKUP))?;
+    cni::mirror(&node)?;
     wrappers::handler::install(&node)
 }
 

@@ -1,25 +1,22 @@
-//! The control socket: the node's side of [`crate::protocol`].
+//! The control socket: the node's side of [`podmire_protocol::Request`].
 
-use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::Shutdown;
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::net::{UnixListener, UnixStream};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
-use std::thread::JoinHandle;
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use serde_json::{Value, to_value};
 
-use super::{images, inventory, supervisor};
-use crate::fault::{Active, Order};
-use crate::protocol::{Logs, Request};
-use crate::spec::{LogSource, NodeSpec};
-use crate::{paths, process};
+use podmire_protocol::Request;
+use podmire_protocol::spec::NodeSpec;
 
-/// The thread that sustains each active fault. The lock also makes injecting and healing take turns.
-static SUSTAINED: Mutex<BTreeMap<String, JoinHandle<()>>> = Mutex::new(BTreeMap::new());
+use super::{binaries, cri, inventory};
+use crate::engine::images;
+use crate::services::Managed;
+use crate::{faults, logs, paths, process};
 
 fn socket() -> PathBuf {
     Path::new(paths::CONTROL).join(paths::CONTROL_SOCKET)
@@ -53,15 +50,16 @@ fn answer(node: &NodeSpec, stream: &UnixStream) -> Result<Value> {
     stream.read_line(&mut line)?;
     stream.read_to_end(&mut payload)?;
     match serde_json::from_str(&line)? {
-        Request::Faults => return Ok(to_value(Active::states()?)?),
+        Request::Faults => return Ok(to_value(faults::states()?)?),
         Request::Exec(argv) => return Ok(to_value(process::output(&argv, &payload)?)?),
-        Request::Logs => return Ok(to_value(logs(node)?)?),
+        Request::Logs => return Ok(to_value(logs::all(node)?)?),
         Request::Inventory => return Ok(to_value(inventory::take(node)?)?),
-        Request::Calls => return Ok(to_value(crate::proxy::calls())?),
-        Request::Read(path) => return Ok(to_value(path.exists().then(|| read(&path)))?),
-        Request::Versions => return Ok(to_value(versions(node)?)?),
-        Request::Inject(order) => inject(order)?,
-        Request::Heal(id) => heal(&id)?,
+        Request::Calls => return Ok(to_value(cri::calls())?),
+        Request::Read(path) => return Ok(to_value(path.exists().then(|| logs::read(&path)))?),
+        Request::Versions => return Ok(to_value(binaries::versions(node)?)?),
+        Request::Unused => return Ok(to_value(binaries::unused())?),
+        Request::Inject(order) => faults::inject(order)?,
+        Request::Heal(id) => faults::heal(&id)?,
         Request::Write { path, mode } => {
             std::fs::create_dir_all(path.parent().context("no directory")?)?;
             paths::publish(&path, &payload)?;
@@ -71,72 +69,8 @@ fn answer(node: &NodeSpec, stream: &UnixStream) -> Result<Value> {
         Request::Remove(_) => {}
         Request::Import => images::import(node, &payload)?,
         Request::AwaitImages => images::wait(),
-        Request::Restart(service) => node.service(service)?.restart()?,
+        Request::Restart(service) => Managed::of(node, service)?.restart()?,
         Request::Halt => std::process::exit(0),
     }
     Ok(Value::Null)
-}
-
-fn inject(order: Order) -> Result<()> {
-    let mut sustained = SUSTAINED.lock().unwrap_or_else(PoisonError::into_inner);
-    let id = order.id.clone();
-    let fault = Active::begin(order)?;
-    let thread = std::thread::spawn(move || {
-        if let Err(error) = fault.injection.fault.sustain(&fault) {
-            fault.broke(&error);
-        }
-    });
-    sustained.insert(id, thread);
-    Ok(())
-}
-
-fn heal(id: &str) -> Result<()> {
-    let mut sustained = SUSTAINED.lock().unwrap_or_else(PoisonError::into_inner);
-    let (Some(fault), Some(thread)) = (Active::find(id), sustained.remove(id)) else {
-        return Ok(());
-    };
-    fault.release()?;
-    thread.join().ok().context("the fault panicked")?;
-    fault.injection.fault.heal(&fault)
-}
-
-/// A file's text; none if it cannot be read, as a log before its program has started.
-fn read(path: &Path) -> String {
-    String::from_utf8_lossy(&std::fs::read(path).unwrap_or_default()).into_owned()
-}
-
-fn versions(node: &NodeSpec) -> Result<BTreeMap<&'static str, String>> {
-    let runtime = process::run(&[&*node.runtime.to_string_lossy(), "--version"], b"")?;
-    let runtime = runtime
-        .lines()
-        .next()
-        .unwrap_or_default()
-        .replace(" version", "");
-    Ok([
-        ("runtime", runtime),
-        ("cgroup", crate::cgroup::by_version("v1", "v2").to_owned()),
-    ]
-    .into())
-}
-
-fn logs(node: &NodeSpec) -> Result<Logs> {
-    let text = |source: &LogSource| match source {
-        LogSource::Program(name) => Ok(read(&supervisor::log_of(name))),
-        LogSource::File(path) => Ok(read(path)),
-        LogSource::Journal(unit) => process::run(
-            &[
-                "journalctl",
-                "--no-pager",
-                "-qo",
-                "short-iso-precise",
-                "-u",
-                unit,
-            ],
-            b"",
-        ),
-    };
-    node.logs
-        .iter()
-        .map(|(name, source)| Ok((name.clone(), text(source)?)))
-        .collect()
 }

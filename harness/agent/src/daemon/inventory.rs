@@ -5,18 +5,11 @@ use std::path::Path;
 use anyhow::Result;
 
 use crate::cgroup::Cgroup;
+use crate::engine;
 use crate::paths;
 use crate::process::{self, Process};
-use crate::protocol::{Inventory, Resource};
-use crate::proxy::client;
-use crate::spec::NodeSpec;
-
-pub fn is_shim(process: Process) -> bool {
-    matches!(
-        process.read("comm").trim_end(),
-        "containerd-shim" | "conmon"
-    )
-}
+use podmire_protocol::spec::NodeSpec;
+use podmire_protocol::{Inventory, Resource};
 
 fn is_of_a_pod(mount: &Path, node: &NodeSpec) -> bool {
     let named_for_an_id = mount.iter().any(|part| part.len() == 64);
@@ -46,7 +39,7 @@ pub fn take(node: &NodeSpec) -> Result<Inventory> {
         }
     }
     // A stopped sandbox is only a record, which the kubelet collects within a minute.
-    for sandbox in client::sandboxes(node)?
+    for sandbox in engine::sandboxes(node)?
         .iter()
         .filter(|sandbox| sandbox.state == 0)
     {
@@ -58,13 +51,10 @@ pub fn take(node: &NodeSpec) -> Result<Inventory> {
     }
     for shim in Process::all()
         .into_iter()
-        .filter(|process| is_shim(*process))
+        .filter(|process| process.is_shim())
     {
-        let command = shim.read("cmdline");
-        let id = command
-            .split('\0')
-            .find(|arg| arg.len() == 64)
-            .unwrap_or("no sandbox");
+        let id = shim.arguments().into_iter().find(|arg| arg.len() == 64);
+        let id = id.as_deref().unwrap_or("no sandbox");
         add(Resource::Shim, &format!("process {} for {id}", shim.0));
     }
     for mount in process::mount_points()

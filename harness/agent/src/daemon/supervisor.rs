@@ -2,26 +2,23 @@
 
 use std::fs::File;
 use std::net::TcpStream;
-use std::path::{Path, PathBuf};
+
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use crate::spec::{Gate, Program};
-use crate::{paths, process, services};
+use crate::engine::images;
+use crate::{logs, process, services};
+use podmire_protocol::spec::{Gate, Program};
 
 const RESTART_AFTER: Duration = Duration::from_millis(500);
-
-pub fn log_of(program: &str) -> PathBuf {
-    Path::new(paths::LOGS).join(format!("{program}.log"))
-}
 
 fn is_open(gate: &Gate) -> bool {
     match gate {
         Gate::Port(port) => TcpStream::connect(("127.0.0.1", *port)).is_ok(),
         Gate::File(path) => path.exists(),
-        Gate::Images => super::images::are_ready(),
+        Gate::Images => images::are_ready(),
     }
 }
 
@@ -35,7 +32,7 @@ pub fn keep_running(program: &Program) -> Result<()> {
         let log = File::options()
             .create(true)
             .append(true)
-            .open(log_of(&program.name))?;
+            .open(logs::file_of(&program.name))?;
         Command::new(binary)
             .args(args)
             .envs(program.env.iter().cloned())

@@ -1,22 +1,20 @@
-//! A fault at work on a node: its file, its count of hits, and what it has put aside.
+//! A fault at work on a node: its file, whom it fires on, and what it does to a call.
 
 use std::collections::BTreeSet;
-use std::fs::File;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-use std::io::{Read, Seek, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
-use serde::{Deserialize, Serialize};
+use anyhow::{Result, bail};
+use podmire_protocol::faults::Injection;
+use podmire_protocol::rule::Subject;
+use podmire_protocol::spec::NodeSpec;
+use podmire_protocol::{FaultState, Order};
 
-use super::{Call, Injection, Order, Outcome};
-use crate::paths;
-use crate::process::{self, Container};
-use crate::protocol::FaultState;
-use crate::spec::NodeSpec;
-use crate::subject::Subject;
+use super::tally::Tally;
+use crate::call::{Call, Outcome};
+use crate::container::Container;
+use crate::{paths, process};
 
 /// gRPC's code for an error of no particular kind.
 const UNKNOWN: u8 = 2;
@@ -24,34 +22,14 @@ const UNKNOWN: u8 = 2;
 /// How often a sustained fault looks for new pods.
 const PATROL: Duration = Duration::from_millis(100);
 
-/// What outlives a fault.
-#[derive(Default, Serialize, Deserialize)]
-struct Tally {
-    seen: u64,
-    hits: u64,
-    broke: Option<String>,
-}
-
 /// An injected fault. Each process that meets it has its own copy; the state is in files.
 #[derive(Clone)]
 pub struct Active {
     pub order: Order,
     pub injection: Injection,
     pub node: Arc<NodeSpec>,
-}
-
-fn with_tally<T>(id: &str, change: impl FnOnce(&mut Tally) -> T) -> Result<T> {
-    let path = Path::new(paths::TALLIES).join(id);
-    let mut file = File::options().read(true).write(true).open(path)?;
-    file.lock()?;
-    let mut json = String::new();
-    file.read_to_string(&mut json)?;
-    let mut tally: Tally = serde_json::from_str(&json)?;
-    let result = change(&mut tally);
-    // The counts only grow, so the new text covers the old.
-    file.rewind()?;
-    file.write_all(&serde_json::to_vec(&tally)?)?;
-    Ok(result)
+    /// What this copy has had its occasion with.
+    met: Arc<Mutex<BTreeSet<String>>>,
 }
 
 impl Active {
@@ -64,8 +42,13 @@ impl Active {
         Ok(Self {
             order,
             injection,
-            node: Arc::new(NodeSpec::load()?),
+            node: Arc::new(crate::node::load()?),
+            met: Arc::default(),
         })
+    }
+
+    pub fn id(&self) -> &str {
+        &self.order.id
     }
 
     /// The active fault of this id.
@@ -87,19 +70,15 @@ impl Active {
             .collect()
     }
 
-    pub fn any() -> bool {
-        !Self::ids(paths::FAULTS).is_empty()
-    }
-
     /// Every fault so far. An error if one of them could not do its work.
     pub fn states() -> Result<Vec<FaultState>> {
         let state = |id: String| {
-            let (hits, broke) = with_tally(&id, |tally| (tally.hits, tally.broke.clone()))?;
-            ensure!(
-                broke.is_none(),
-                "fault `{id}` broke: {}",
-                broke.unwrap_or_default()
-            );
+            let (hits, broke) = Tally::with(&id, |tally| {
+                (tally.hits + tally.counted, tally.broke.clone())
+            })?;
+            if let Some(why) = broke {
+                bail!("fault `{id}` broke: {why}");
+            }
             Ok(FaultState {
                 active: Self::file(&id).exists(),
                 id,
@@ -109,28 +88,30 @@ impl Active {
         Self::ids(paths::TALLIES).into_iter().map(state).collect()
     }
 
-    /// Makes a fault active, and lets it change the node.
-    pub fn begin(order: Order) -> Result<Self> {
+    /// A fault with no hits, which nothing meets until it is published.
+    pub fn draft(order: Order) -> Result<Self> {
         let fault = Self::new(order)?;
-        let id = &fault.order.id;
-        ensure!(
-            !fault.active(),
-            "a fault with the id `{id}` is already active"
-        );
-        let tally = serde_json::to_vec(&Tally::default())?;
-        paths::publish(&Path::new(paths::TALLIES).join(id), &tally)?;
-        fault.injection.fault.inject(&fault)?;
-        paths::publish(&Self::file(id), &serde_json::to_vec(&fault.order)?)?;
+        if fault.active() {
+            bail!("a fault with the id `{}` is already active", fault.id());
+        }
+        Tally::reset(fault.id())?;
         Ok(fault)
+    }
+
+    pub fn publish(&self) -> Result<()> {
+        Ok(paths::publish(
+            &Self::file(self.id()),
+            &serde_json::to_vec(&self.order)?,
+        )?)
     }
 
     /// Stops the fault from firing, and releases the calls that it holds.
     pub fn release(&self) -> Result<()> {
-        Ok(std::fs::remove_file(Self::file(&self.order.id))?)
+        Ok(std::fs::remove_file(Self::file(self.id()))?)
     }
 
     pub fn active(&self) -> bool {
-        Self::file(&self.order.id).exists()
+        Self::file(self.id()).exists()
     }
 
     /// Leaves an error for the harness, which then calls the case inconclusive.
@@ -138,7 +119,7 @@ impl Active {
         let note =
             |tally: &mut Tally| tally.broke = tally.broke.take().or(Some(format!("{error:#}")));
         // With no tally to write to, the harness finds no hits, and says so.
-        with_tally(&self.order.id, note).ok();
+        Tally::with(self.id(), note).ok();
     }
 
     pub fn aims_at(&self, subject: Option<&Subject>) -> bool {
@@ -151,12 +132,42 @@ impl Active {
 
     /// Counts an occasion, and a hit if the trigger says so.
     pub fn fires(&self) -> Result<bool> {
-        with_tally(&self.order.id, |tally| {
+        Tally::with(self.id(), |tally| {
             let trigger = &self.injection.rule.trigger;
-            let fires = trigger.fires(tally.seen, tally.hits, &mut self.dice(tally.seen));
+            let fires = trigger.fires(tally.seen, tally.hits, self.dice(tally.seen).f64());
             tally.seen += 1;
             tally.hits += u64::from(fires);
             fires
+        })
+    }
+
+    /// As [`Self::fires`], but a thing of this name is an occasion only once.
+    pub fn fires_once_on(&self, name: &str) -> Result<bool> {
+        let is_new = self
+            .met
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .insert(name.to_owned());
+        Ok(is_new && self.fires()?)
+    }
+
+    pub fn hit(&self) -> Result<()> {
+        Tally::with(self.id(), |tally| tally.hits += 1)
+    }
+
+    pub fn has_hit(&self) -> Result<bool> {
+        Tally::with(self.id(), |tally| tally.hits > 0)
+    }
+
+    /// Takes the node's own count at injection.
+    pub fn count_from(&self, count: u64) -> Result<()> {
+        Tally::with(self.id(), |tally| tally.counted_from = count)
+    }
+
+    /// Takes the node's own count now.
+    pub fn count_to(&self, count: u64) -> Result<()> {
+        Tally::with(self.id(), |tally| {
+            tally.counted = tally.counted.max(count.saturating_sub(tally.counted_from))
         })
     }
 
@@ -182,7 +193,7 @@ impl Active {
     pub fn act(&self) -> Result<Outcome> {
         let action = &self.injection.rule.action;
         if action.hang || action.delay.is_some() {
-            let hits = with_tally(&self.order.id, |tally| tally.hits)?;
+            let hits = Tally::with(self.id(), |tally| tally.hits)?;
             let jitter = action
                 .jitter
                 .unwrap_or_default()
@@ -220,11 +231,10 @@ impl Active {
         &self,
         mut strike: impl FnMut(&Container) -> Result<()>,
     ) -> Result<()> {
-        let mut met: BTreeSet<String> = BTreeSet::new();
         self.patrol(|| {
             for container in Container::running() {
                 let wanted = self.aims_at(Some(&container.subject));
-                if wanted && met.insert(container.id.clone()) && self.fires()? {
+                if wanted && self.fires_once_on(&container.id)? {
                     match strike(&container) {
                         Err(error) if container.init.alive() => return Err(error),
                         _ => {}
@@ -233,33 +243,5 @@ impl Active {
             }
             Ok(())
         })
-    }
-
-    /// Marks this fault's files. An engine may log their names, and must not give the id away.
-    pub fn mark(&self) -> String {
-        let hasher = BuildHasherDefault::<DefaultHasher>::default();
-        format!("{:016x}", hasher.hash_one(&self.order.id))
-    }
-
-    fn aside(&self, path: &Path) -> PathBuf {
-        path.with_file_name(format!(".{}.{}", paths::name_of(path), self.mark()))
-    }
-
-    /// Takes a file out of sight, for [`Self::put_back`].
-    pub fn put_aside(&self, path: &Path) -> Result<()> {
-        let what = || format!("cannot take away {}", path.display());
-        std::fs::rename(path, self.aside(path)).with_context(what)
-    }
-
-    /// Puts back all that this fault took from a directory.
-    pub fn put_back(&self, directory: &Path) -> Result<()> {
-        let suffix = format!(".{}", self.mark());
-        for file in paths::entries(directory) {
-            let name = paths::name_of(&file).strip_prefix('.');
-            if let Some(name) = name.and_then(|name| name.strip_suffix(&suffix)) {
-                std::fs::rename(&file, directory.join(name))?;
-            }
-        }
-        Ok(())
     }
 }

@@ -1,8 +1,8 @@
 use anyhow::Result;
-use schemars::JsonSchema;
-use serde::Deserialize;
+use podmire_protocol::faults::Cni;
 
-use crate::fault::{Active, Call, Fault, Outcome, Seam};
+use crate::call::{Call, Outcome, Seam};
+use crate::fault::{Active, Fault};
 use crate::paths;
 
 /// Plugins that are called beside the one that gives the pod its interface.
@@ -14,31 +14,8 @@ const HELPERS: [&str; 8] = [
     "tuning",
     "sbr",
     "vrf",
-    crate::pod_lookup::NAME,
+    paths::POD_LOOKUP,
 ];
-
-/// Delays, hangs, fails or crashes a CNI plugin. It holds for whichever plugins are installed,
-/// also when a DaemonSet replaces them.
-///
-/// `{fault: cni, call: ADD, delay: 60s, pod: web}`
-#[derive(Deserialize, JsonSchema)]
-pub struct Cni {
-    /// The CNI command.
-    call: Command,
-    /// The plugin's name. By default, the one that gives the pod its interface.
-    plugin: Option<String>,
-}
-
-#[derive(Debug, Deserialize, JsonSchema)]
-#[serde(rename_all = "UPPERCASE")]
-enum Command {
-    #[serde(alias = "add")]
-    Add,
-    #[serde(alias = "del")]
-    Del,
-    #[serde(alias = "check")]
-    Check,
-}
 
 impl Fault for Cni {
     fn intercept(&self, fault: &Active, call: &Call) -> Result<Outcome> {

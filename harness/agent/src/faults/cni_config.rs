@@ -1,45 +1,34 @@
-use anyhow::Result;
-use schemars::JsonSchema;
-use serde::Deserialize;
+use anyhow::{Result, ensure};
+use podmire_protocol::faults::{CniConfig, ConfigState};
 
-use super::network_config::files;
+use super::network_config::{files, is_reported};
+use crate::call::Call;
+use crate::changes;
 use crate::fault::{Active, Fault};
-
-/// Takes the node's CNI configuration away, or cuts it off in the middle.
-///
-/// `{fault: cni-config, state: missing}`
-#[derive(Deserialize, JsonSchema)]
-pub struct CniConfig {
-    /// What becomes of the files.
-    state: State,
-}
-
-#[derive(PartialEq, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-enum State {
-    Missing,
-    Corrupt,
-}
+use crate::grpc::Reply;
 
 impl Fault for CniConfig {
     fn inject(&self, fault: &Active) -> Result<()> {
-        for file in files(fault) {
-            let whole = std::fs::read(&file)?;
-            fault.put_aside(&file)?;
-            if self.state == State::Corrupt {
-                std::fs::write(&file, &whole[..whole.len() / 2])?;
+        let all = files(fault);
+        ensure!(!all.is_empty(), "the node has no CNI configuration");
+        for file in all {
+            // containerd reloads when a file is written, and may not when one only appears.
+            let written = file.clone();
+            changes::make(fault.id(), &format!("reload {}", file.display()), || {
+                Ok(move || Ok(std::fs::write(&written, std::fs::read(&written)?)?))
+            })?;
+            match self.state {
+                ConfigState::Missing => changes::put_aside(fault.id(), file)?,
+                ConfigState::Corrupt => changes::spoil(fault.id(), file, |whole| {
+                    Ok(whole[..whole.len() / 2].to_vec())
+                })?,
             }
-            fault.fires()?;
         }
         Ok(())
     }
 
-    fn heal(&self, fault: &Active) -> Result<()> {
-        fault.put_back(&fault.node.cni_conf)?;
-        // containerd reloads when a file is written, and may not when one only appears.
-        for file in files(fault) {
-            std::fs::write(&file, std::fs::read(&file)?)?;
-        }
-        Ok(())
+    fn spoilt(&self, fault: &Active, call: &Call, reply: &Reply) -> Result<bool> {
+        let refusals = ["cni plugin not initialized", "no CNI configuration file"];
+        Ok(is_reported(fault, call, reply)? || refusals.iter().any(|text| reply.failed_with(text)))
     }
 }

@@ -2,25 +2,15 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use schemars::JsonSchema;
-use serde::Deserialize;
+use podmire_protocol::faults::CniIpExhausted;
 
+use crate::call::Call;
 use crate::fault::{Active, Fault};
-use crate::paths;
+use crate::grpc::Reply;
+use crate::{changes, paths};
 
 /// The most addresses that the fault will reserve.
 const MOST: usize = 1 << 16;
-
-/// Reserves every free address of `host-local`, as sandboxes that were never torn down would.
-///
-/// `{fault: cni-ip-exhausted}`
-#[derive(Deserialize, JsonSchema)]
-pub struct CniIpExhausted {}
-
-/// A reservation as `host-local` writes it: a sandbox's id and an interface.
-fn reservation(fault: &Active) -> String {
-    format!("{}\r\neth0", fault.mark().repeat(4))
-}
 
 impl Fault for CniIpExhausted {
     fn inject(&self, fault: &Active) -> Result<()> {
@@ -37,21 +27,35 @@ impl Fault for CniIpExhausted {
             "{subnet} is too large to exhaust"
         );
         let store: PathBuf = Path::new(paths::IPAM).join(network);
-        std::fs::create_dir_all(&store)?;
-        for address in subnet.hosts() {
-            if let Ok(mut file) = std::fs::File::create_new(store.join(address.to_string())) {
-                file.write_all(reservation(fault).as_bytes())?;
+        changes::make(fault.id(), &format!("reserve {}", store.display()), || {
+            // As `host-local` writes it: a sandbox's id and an interface.
+            let reservation = format!(
+                "{:032x}{:032x}\r\neth0",
+                fastrand::u128(..),
+                fastrand::u128(..)
+            );
+            let mut taken: Vec<PathBuf> = Vec::new();
+            std::fs::create_dir_all(&store)?;
+            for path in subnet
+                .hosts()
+                .map(|address| store.join(address.to_string()))
+            {
+                if let Ok(mut file) = std::fs::File::create_new(&path) {
+                    file.write_all(reservation.as_bytes())?;
+                    taken.push(path);
+                }
             }
-        }
-        fault.fires().map(drop)
+            Ok(move || {
+                // A runbook may have freed some, and a pod may have them now.
+                taken.retain(|path| {
+                    std::fs::read_to_string(path).is_ok_and(|text| text == reservation)
+                });
+                Ok(taken.iter().try_for_each(std::fs::remove_file)?)
+            })
+        })
     }
 
-    fn heal(&self, fault: &Active) -> Result<()> {
-        for file in paths::entries(paths::IPAM).iter().flat_map(paths::entries) {
-            if std::fs::read_to_string(&file).is_ok_and(|text| text == reservation(fault)) {
-                std::fs::remove_file(file)?;
-            }
-        }
-        Ok(())
+    fn spoilt(&self, _fault: &Active, _call: &Call, reply: &Reply) -> Result<bool> {
+        Ok(reply.failed_with("no IP addresses available"))
     }
 }

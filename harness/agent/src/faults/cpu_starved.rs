@@ -1,16 +1,9 @@
 use anyhow::{Context, Result};
-use schemars::JsonSchema;
-use serde::Deserialize;
+use podmire_protocol::faults::CpuStarved;
 
 use crate::cgroup::{self, Cgroup};
+use crate::changes;
 use crate::fault::{Active, Fault};
-
-/// Leaves each container one millisecond of CPU a second, the least that the kernel allows. It
-/// lowers a quota and burns nothing, so the host's other work is not slowed.
-///
-/// `{fault: cpu-starved, pod: web}`
-#[derive(Deserialize, JsonSchema)]
-pub struct CpuStarved {}
 
 impl Fault for CpuStarved {
     fn sustain(&self, fault: &Active) -> Result<()> {
@@ -21,20 +14,12 @@ impl Fault for CpuStarved {
             ],
             &[("cpu.max", "1000 1000000")],
         );
-        let mut before: Vec<(Cgroup, &str, String)> = Vec::new();
-        let starved = fault.for_each_container(|container| {
+        fault.for_each_container(|container| {
             let cgroup =
                 Cgroup::of(container.init, "cpu").context("the container has no cgroup")?;
-            for (file, value) in quota {
-                before.push((cgroup.clone(), file, cgroup.get(file)?));
-                cgroup.set(file, value)?;
-            }
-            Ok(())
-        });
-        for (cgroup, file, value) in before.iter().rev() {
-            // A container that has ended took its cgroup with it.
-            cgroup.set(file, value).ok();
-        }
-        starved
+            quota
+                .iter()
+                .try_for_each(|(file, value)| changes::set(fault.id(), cgroup.0.join(file), value))
+        })
     }
 }

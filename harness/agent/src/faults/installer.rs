@@ -1,31 +1,12 @@
 use anyhow::Result;
-use schemars::JsonSchema;
-use serde::Deserialize;
+use podmire_protocol::faults::{How, Installer};
 use serde_json::{Value, json};
 
-use crate::fault::{Active, Call, Fault, Outcome};
+use crate::call::{Call, Outcome};
+use crate::fault::{Active, Fault};
 
 /// How many bytes of a file an installer gets to write before it dies halfway.
 const HALFWAY: u64 = 64;
-
-/// Makes a pod fail to install its files on the node. Its own commands fail, and its Job or
-/// DaemonSet backs off and tries again.
-///
-/// `{fault: installer, label: app=installer, times: 2}`
-#[derive(Deserialize, JsonSchema)]
-pub struct Installer {
-    /// `read-only` mounts its volumes so. `halfway` lets it write 64 bytes of any file.
-    #[serde(default)]
-    how: How,
-}
-
-#[derive(Default, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-enum How {
-    #[default]
-    ReadOnly,
-    Halfway,
-}
 
 fn make_volumes_read_only(config: &mut Value) {
     for mount in config["mounts"].as_array_mut().into_iter().flatten() {

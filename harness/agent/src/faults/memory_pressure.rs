@@ -1,10 +1,13 @@
+use std::sync::Mutex;
+
 use anyhow::Result;
-use schemars::JsonSchema;
-use serde::Deserialize;
+use podmire_protocol::faults::MemoryPressure;
 
 use super::balloon::Balloon;
+use super::pressure;
 use crate::cgroup::Cgroup;
 use crate::fault::{Active, Fault};
+use crate::process;
 
 /// What stays available: half of the kubelet's threshold for eviction.
 const LEFT: u64 = 100 << 20;
@@ -13,12 +16,8 @@ const STEP: u64 = 128 << 20;
 /// Less than this is not worth a balloon.
 const LEAST: u64 = 16 << 20;
 
-/// Takes the node's memory until the kubelet evicts pods. It never takes more than the node's
-/// size, `cluster.memory`, so give the scenario a small node.
-///
-/// `{fault: memory-pressure}`
-#[derive(Deserialize, JsonSchema)]
-pub struct MemoryPressure {}
+/// Two faults must not both take what one has found free.
+static TURN: Mutex<()> = Mutex::new(());
 
 impl Fault for MemoryPressure {
     fn sustain(&self, fault: &Active) -> Result<()> {
@@ -29,21 +28,31 @@ impl Fault for MemoryPressure {
         own.set(Cgroup::memory_limit_file(), fault.node.memory)?;
         let (mut balloons, mut taken) = (Vec::<Balloon>::new(), 0);
         let pressed = fault.patrol(|| {
+            let _turn = TURN.lock();
             let available = fault.node.memory.saturating_sub(node.working_set()?);
             let more = available
                 .saturating_sub(LEFT)
                 .min(STEP)
                 .min(fault.node.memory - taken);
-            let inflated = own.memory_usage()? >= taken;
-            if inflated && more >= LEAST {
-                balloons.push(Balloon::new(more, &own)?);
+            if more >= LEAST {
+                let mut balloon = Balloon::new(more, &own)?;
                 taken += more;
-                fault.fires()?;
+                let is_full = || own.memory_usage().is_ok_and(|usage| usage >= taken);
+                process::wait_until(|| is_full() || balloon.burst() || !fault.active());
+                if balloon.burst() {
+                    taken -= more;
+                } else {
+                    balloons.push(balloon);
+                }
             }
             Ok(())
         });
         drop(balloons);
         std::fs::remove_dir(&own.0)?;
         pressed
+    }
+
+    fn count(&self, fault: &Active) -> Result<u64> {
+        pressure::noticed(fault, "NodeHasInsufficientMemory", "memory")
     }
 }

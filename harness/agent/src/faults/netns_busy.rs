@@ -2,19 +2,12 @@ use std::path::Path;
 
 use anyhow::Result;
 use nix::mount::{MntFlags, MsFlags, umount2};
-use schemars::JsonSchema;
-use serde::Deserialize;
+use podmire_protocol::faults::NetnsBusy;
 
-use crate::boot::mounts;
-use crate::fault::{Active, Call, Fault, Outcome, Seam};
+use crate::call::{Call, Outcome, Seam};
+use crate::fault::{Active, Fault};
+use crate::mounts;
 use crate::{process, subject};
-
-/// Keeps a second mount on the pod's network namespace, so that each attempt to remove its file
-/// fails with EBUSY. A pod on the host's network has no namespace to pin.
-///
-/// `{fault: netns-busy, pod: web}`
-#[derive(Deserialize, JsonSchema)]
-pub struct NetnsBusy {}
 
 fn depth(netns: &Path) -> usize {
     process::mount_points()

@@ -1,27 +1,8 @@
 use anyhow::Result;
-use schemars::JsonSchema;
-use serde::Deserialize;
+use podmire_protocol::faults::Oci;
 
-use crate::fault::{Active, Call, Fault, Outcome, Seam};
-
-/// Delays, hangs, fails or kills the OCI runtime, for sandboxes and containers alike.
-///
-/// `{fault: oci, call: start, delay: 60s, pod: web}`
-#[derive(Deserialize, JsonSchema)]
-pub struct Oci {
-    /// The runtime's command.
-    call: Command,
-}
-
-#[derive(Debug, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-enum Command {
-    Create,
-    Start,
-    Exec,
-    Kill,
-    Delete,
-}
+use crate::call::{Call, Outcome, Seam};
+use crate::fault::{Active, Fault};
 
 impl Fault for Oci {
     fn intercept(&self, fault: &Active, call: &Call) -> Result<Outcome> {

@@ -1,14 +1,8 @@
 use anyhow::Result;
-use schemars::JsonSchema;
-use serde::Deserialize;
+use podmire_protocol::faults::OciInitKilled;
 
-use crate::fault::{Active, Call, Fault, Outcome, Seam};
-
-/// Kills `runc init`, or crun's child, before the runtime can send it anything.
-///
-/// `{fault: oci-init-killed, pod: web}`
-#[derive(Deserialize, JsonSchema)]
-pub struct OciInitKilled {}
+use crate::call::{Call, Outcome, Seam};
+use crate::fault::{Active, Fault};
 
 impl Fault for OciInitKilled {
     fn intercept(&self, fault: &Active, call: &Call) -> Result<Outcome> {

@@ -1,23 +1,17 @@
-use anyhow::{Context, Result};
-use schemars::JsonSchema;
-use serde::Deserialize;
+use anyhow::Result;
+use podmire_protocol::faults::RegistryUntrusted;
 
+use crate::call::Call;
 use crate::fault::{Active, Fault};
-
-/// Takes away the engine's trust in the private CA of the node's registry. That registry serves
-/// busybox under any name, such as `registry.test:5443/shop/web:1`.
-///
-/// `{fault: registry-untrusted}`
-#[derive(Deserialize, JsonSchema)]
-pub struct RegistryUntrusted {}
+use crate::grpc::Reply;
+use crate::{changes, paths};
 
 impl Fault for RegistryUntrusted {
     fn inject(&self, fault: &Active) -> Result<()> {
-        fault.put_aside(&fault.node.registry_ca)?;
-        fault.fires().map(drop)
+        changes::put_aside(fault.id(), fault.node.registry_ca.clone())
     }
 
-    fn heal(&self, fault: &Active) -> Result<()> {
-        fault.put_back(fault.node.registry_ca.parent().context("no directory")?)
+    fn spoilt(&self, _fault: &Active, _call: &Call, reply: &Reply) -> Result<bool> {
+        Ok(reply.failed_with(paths::REGISTRY_HOST) && reply.failed_with("x509"))
     }
 }

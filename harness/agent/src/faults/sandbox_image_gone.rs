@@ -1,25 +1,36 @@
-use anyhow::Result;
-use schemars::JsonSchema;
-use serde::Deserialize;
+use anyhow::{Result, ensure};
+use podmire_protocol::faults::SandboxImageGone;
+use podmire_protocol::spec::Service;
 
-use crate::daemon::images;
+use crate::call::{Call, Seam};
+use crate::engine::{self, images};
 use crate::fault::{Active, Fault};
-use crate::paths;
-use crate::proxy::client;
-
-/// Removes the sandbox image from containerd, which has nowhere to pull it from.
-///
-/// `{fault: sandbox-image-gone}`
-#[derive(Deserialize, JsonSchema)]
-pub struct SandboxImageGone {}
+use crate::grpc::Reply;
+use crate::services::Managed;
+use crate::{changes, paths};
 
 impl Fault for SandboxImageGone {
     fn inject(&self, fault: &Active) -> Result<()> {
-        client::remove_image(&fault.node, paths::PAUSE_IMAGE)?;
-        fault.fires().map(drop)
+        let (node, service) = (
+            fault.node.clone(),
+            Managed::of(&fault.node, Service::Engine)?,
+        );
+        changes::make(fault.id(), "sandbox image", || {
+            ensure!(!service.is_kept_down(), "another fault has the engine down");
+            engine::await_engine(&node)?;
+            engine::remove_image(&node, paths::PAUSE_IMAGE)?;
+            Ok(move || match service.is_kept_down() {
+                // Only the engine can load it, once that fault too is healed.
+                true => {
+                    std::thread::spawn(move || images::provide(&node));
+                    Ok(())
+                }
+                false => images::provide(&node),
+            })
+        })
     }
 
-    fn heal(&self, fault: &Active) -> Result<()> {
-        images::load_built_in(&fault.node)
+    fn spoilt(&self, _fault: &Active, call: &Call, reply: &Reply) -> Result<bool> {
+        Ok(call.is(Seam::Cri, "RunPodSandbox") && reply.failed_with(paths::PAUSE_IMAGE))
     }
 }

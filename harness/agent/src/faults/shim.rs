@@ -1,14 +1,8 @@
 use anyhow::Result;
-use schemars::JsonSchema;
-use serde::Deserialize;
+use podmire_protocol::faults::Shim;
 
-use crate::fault::{Active, Call, Fault, Outcome, Seam};
-
-/// Delays, hangs, fails or kills containerd's shim as it starts for a sandbox.
-///
-/// `{fault: shim, delay: 3s, pod: web}`
-#[derive(Deserialize, JsonSchema)]
-pub struct Shim {}
+use crate::call::{Call, Outcome, Seam};
+use crate::fault::{Active, Fault};
 
 impl Fault for Shim {
     fn intercept(&self, fault: &Active, call: &Call) -> Result<Outcome> {

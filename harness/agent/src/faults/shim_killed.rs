@@ -1,15 +1,8 @@
 use anyhow::{Context, Result};
 use nix::sys::signal::Signal;
-use schemars::JsonSchema;
-use serde::Deserialize;
+use podmire_protocol::faults::ShimKilled;
 
 use crate::fault::{Active, Fault};
-
-/// Kills the shim, or conmon, of each running container.
-///
-/// `{fault: shim-killed, pod: web, times: 1}`
-#[derive(Deserialize, JsonSchema)]
-pub struct ShimKilled {}
 
 impl Fault for ShimKilled {
     fn sustain(&self, fault: &Active) -> Result<()> {
@@ -19,7 +12,7 @@ impl Fault for ShimKilled {
                 .init
                 .parent()
                 .context("the container has no parent")?;
-            if crate::daemon::inventory::is_shim(shim) {
+            if shim.is_shim() {
                 shim.signal(Signal::SIGKILL);
             }
             Ok(())

@@ -1,28 +1,14 @@
 use std::fs::File;
 use std::os::fd::AsRawFd;
 use std::os::unix::fs::OpenOptionsExt;
-use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use nix::libc;
-use schemars::JsonSchema;
-use serde::Deserialize;
+use podmire_protocol::faults::SnapshotStall;
 
-use crate::fault::{Active, Call, Fault, Outcome, Seam};
+use crate::call::{Call, Outcome, Seam};
+use crate::fault::{Active, Fault};
 use crate::paths;
-
-/// Stalls CreateContainer inside containerd, as a slow disk under its snapshots would: the
-/// images' `/etc/passwd` and `/etc/group` cannot be opened meanwhile, by any pod. The call is
-/// still in flight when the kubelet retries, so the container's name is reserved.
-///
-/// `{fault: snapshot-stall, for: 30s, pod: web}`
-#[derive(Deserialize, JsonSchema)]
-pub struct SnapshotStall {
-    /// How long. The kernel ends a stall after `fs.lease-break-time`, 45 s by default.
-    #[serde(rename = "for", with = "humantime_serde")]
-    #[schemars(with = "String")]
-    duration: Duration,
-}
 
 /// Takes a write lease, which blocks every other `open` of the file until it is closed.
 fn lease(path: std::path::PathBuf) -> Option<File> {

@@ -1,7 +1,7 @@
 //! One call through the proxy.
 
-use std::sync::{Arc, Mutex, PoisonError};
-use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
+use std::sync::Arc;
+use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Result, bail};
 use http_body_util::BodyExt;
@@ -9,52 +9,45 @@ use hyper::body::Incoming;
 use hyper::{Request, Response};
 use tokio::task::spawn_blocking;
 
-use super::client::{self, Body, Engine};
-use super::messages::{self, Text};
-use crate::fault::{Active, Call, Outcome, Seam};
-use crate::protocol::CriCall;
-use crate::spec::NodeSpec;
-
-/// The calls that a report's timeline shows, and how many it keeps.
-const SHOWN: [&str; 7] = [
-    "RunPodSandbox",
-    "StopPodSandbox",
-    "CreateContainer",
-    "StartContainer",
-    "StopContainer",
-    "ExecSync",
-    "PullImage",
-];
-const MOST_SHOWN: usize = 5000;
+use super::Hooks;
+use crate::call::{Call, Later, Outcome};
+use crate::grpc::{self, Body, Connection, Reply};
 
 /// How long a broken call waits for its connection to be closed.
 const CLOSING: Duration = Duration::from_secs(1);
 
-static CALLS: Mutex<Vec<CriCall>> = Mutex::new(Vec::new());
-
-/// The calls that have changed pods so far.
-pub fn calls() -> Vec<CriCall> {
-    CALLS.lock().unwrap_or_else(PoisonError::into_inner).clone()
+/// Tells the hooks when a call ends, also if the client gives up on it.
+struct Timed {
+    hooks: Arc<dyn Hooks>,
+    call: Arc<Call>,
+    began: (SystemTime, Instant),
+    ok: bool,
 }
-
-/// Notes a call when it ends, also if the kubelet gives up on it.
-struct Timed(CriCall, Instant);
 
 impl Drop for Timed {
     fn drop(&mut self) {
-        let mut calls = CALLS.lock().unwrap_or_else(PoisonError::into_inner);
-        if SHOWN.contains(&self.0.method.as_str()) && calls.len() < MOST_SHOWN {
-            calls.push(CriCall {
-                took: self.1.elapsed().as_secs_f64(),
-                ..self.0.clone()
-            });
-        }
+        self.hooks
+            .ended(&self.call, self.began.0, self.began.1.elapsed(), self.ok);
     }
 }
 
 /// Work that faults do after a call. It is done even if the call is abandoned, for it may undo
 /// what they did before it.
-struct Afterwards(Vec<Box<dyn FnOnce() -> Result<Outcome> + Send>>);
+struct Afterwards(Vec<Later>);
+
+impl Afterwards {
+    /// Takes that work out of the outcomes.
+    fn split(outcomes: Vec<Outcome>) -> (Self, Vec<Outcome>) {
+        let (mut later, mut now) = (Self(Vec::new()), Vec::new());
+        for outcome in outcomes {
+            match outcome {
+                Outcome::Afterwards(work) => later.0.push(work),
+                other => now.push(other),
+            }
+        }
+        (later, now)
+    }
+}
 
 impl Drop for Afterwards {
     fn drop(&mut self) {
@@ -67,15 +60,15 @@ impl Drop for Afterwards {
 /// Passes a call on, and gives the reply.
 pub async fn forward(
     request: Request<Incoming>,
-    engine: Engine,
-    node: Arc<NodeSpec>,
+    server: Connection,
+    hooks: Arc<dyn Hooks>,
 ) -> Result<Response<Body>> {
-    let reply = exchange(request, engine, node).await;
+    let reply = exchange(request, server, hooks).await;
     if reply
         .as_ref()
         .is_err_and(|error| error.is::<hyper::Error>())
     {
-        // The engine has died, so the kubelet's connection is about to be closed. It must see that,
+        // The server has died, so the client's connection is about to be closed. It must see that,
         // as it would with no proxy, and not a stream that is reset first.
         tokio::time::sleep(CLOSING).await;
     }
@@ -84,8 +77,8 @@ pub async fn forward(
 
 async fn exchange(
     request: Request<Incoming>,
-    mut engine: Engine,
-    node: Arc<NodeSpec>,
+    mut server: Connection,
+    hooks: Arc<dyn Hooks>,
 ) -> Result<Response<Body>> {
     let method = request
         .uri()
@@ -94,70 +87,37 @@ async fn exchange(
         .next()
         .unwrap_or_default()
         .to_owned();
-    if !messages::is_unary(&method) {
-        return Ok(engine
-            .send_request(request.map(BodyExt::boxed))
-            .await?
-            .map(BodyExt::boxed));
+    if !hooks.knows(&method) {
+        let response = server.send_request(request.map(BodyExt::boxed)).await?;
+        return Ok(response.map(BodyExt::boxed));
     }
     let (head, body) = request.into_parts();
-    let body = body.collect().await?.to_bytes();
-    let (id, subject) = messages::read(&method, &body, &node.handlers[0]);
-    if let Some(pod) = subject.as_ref().filter(|_| method == "RunPodSandbox") {
-        pod.note(&pod.name())?;
-    }
-    let pod = subject
-        .as_ref()
-        .map(|subject| subject.name())
-        .unwrap_or_default();
-    let began = SystemTime::now().duration_since(UNIX_EPOCH)?.as_secs_f64();
-    let mut timed = Timed(
-        CriCall {
-            method: method.clone(),
-            pod,
-            began,
-            took: 0.0,
-            ok: false,
-        },
-        Instant::now(),
-    );
+    let mut body = body.collect().await?.to_bytes();
+    let call = Arc::new(hooks.read(&method, &body)?);
+    let mut timed = Timed {
+        hooks: Arc::clone(&hooks),
+        call: Arc::clone(&call),
+        began: (SystemTime::now(), Instant::now()),
+        ok: false,
+    };
 
-    let call = Call {
-        seam: Seam::Cri,
-        verb: method.clone(),
-        id: id.clone(),
-        subject: subject.clone(),
-        path: None,
-    };
-    let outcomes = if Active::any() {
-        spawn_blocking(move || call.offer()).await?
-    } else {
-        Vec::new()
-    };
-    let mut afterwards = Afterwards(Vec::new());
+    let (asked, offered) = (Arc::clone(&hooks), Arc::clone(&call));
+    let (mut afterwards, outcomes) =
+        spawn_blocking(move || Afterwards::split(asked.offer(&offered))).await?;
+    let mut amid = Vec::new();
     for outcome in outcomes {
         match outcome {
+            Outcome::Amend(fields) => body = grpc::amend(&body, &fields).into(),
+            Outcome::Amid(work) => amid.push(spawn_blocking(work)),
             Outcome::Meanwhile(work) => drop(spawn_blocking(work)),
-            Outcome::Afterwards(work) => afterwards.0.push(work),
             end => return refuse(end),
         }
     }
 
-    let reply = engine
-        .send_request(Request::from_parts(head, client::whole(body)))
-        .await?;
-    let (head, body) = reply.into_parts();
-    let body = body.collect().await?;
-    let trailers = body.trailers().cloned();
-    let bytes = body.to_bytes();
-    if let ("RunPodSandbox" | "CreateContainer", Some(subject)) = (method.as_str(), &subject)
-        && let Some(Text { text: id }) = messages::decode(&bytes)
-    {
-        subject.note(&id)?;
-    }
-    let ok = trailers.as_ref().is_some_and(client::is_ok);
-    if ok && method == "StartContainer" {
-        crate::subject::note_started(&id)?;
+    let reply = Reply::to(Request::from_parts(head, grpc::whole(body)), &mut server).await?;
+    let reply = spawn_blocking(move || hooks.replied(&call, &reply).map(|()| reply)).await??;
+    for work in amid {
+        work.await??;
     }
     while let Some(work) = afterwards.0.pop() {
         match spawn_blocking(work).await?? {
@@ -165,14 +125,8 @@ async fn exchange(
             end => return refuse(end),
         }
     }
-    timed.0.ok = ok;
-    let body = match trailers {
-        Some(trailers) => client::whole(bytes)
-            .with_trailers(async { Some(Ok(trailers)) })
-            .boxed(),
-        None => client::whole(bytes),
-    };
-    Ok(Response::from_parts(head, body))
+    timed.ok = reply.error().is_none();
+    Ok(reply.into_response())
 }
 
 fn refuse(outcome: Outcome) -> Result<Response<Body>> {
@@ -184,5 +138,5 @@ fn refuse(outcome: Outcome) -> Result<Response<Body>> {
         .header("content-type", "application/grpc")
         .header("grpc-status", u16::from(code))
         .header("grpc-message", text.to_string());
-    Ok(response.body(client::whole(""))?)
+    Ok(response.body(grpc::whole(""))?)
 }

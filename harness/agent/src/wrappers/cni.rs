@@ -1,32 +1,24 @@
 //! The wrapper for CNI plugins.
-//!
-//! The engine looks for plugins in a directory of links to the agent, which mirrors the real
-//! one. An installer that rewrites the real directory therefore cannot undo a fault.
 
 use std::path::Path;
 use std::process::{Command, ExitCode};
 
 use anyhow::Result;
-use nix::sys::inotify::{AddWatchFlags, InitFlags, Inotify};
 
-use crate::fault::{Call, Seam};
-use crate::paths;
-use crate::spec::NodeSpec;
-use crate::subject::{self, Subject};
-
-/// The code that CNI's own library gives to an error of no particular kind.
-const INTERNAL_ERROR: u32 = 999;
+use crate::call::{Call, Seam};
+use crate::cni::{argument, print_error};
+use crate::{paths, subject};
 
 pub fn run(program: &Path) -> Result<ExitCode> {
-    let node = NodeSpec::load()?;
+    let node = crate::node::load()?;
     let plugin = node.cni_bin.join(paths::name_of(program));
     let env = |name: &str| std::env::var(name).unwrap_or_default();
     let (verb, id) = (env("CNI_COMMAND"), env("CNI_CONTAINERID"));
     let subject = argument("K8S_POD_NAMESPACE")
         .zip(argument("K8S_POD_NAME"))
-        .map(|(namespace, pod)| Subject::of_pod(&namespace, &pod));
+        .map(|(namespace, pod)| subject::of_pod(&namespace, &pod));
     if let Some(subject) = subject.as_ref().filter(|_| verb == "ADD") {
-        subject.note(&id)?;
+        subject::note(subject, &id)?;
         subject::note_netns(&id, &env("CNI_NETNS"))?;
     }
     let mut real = Command::new(&plugin);
@@ -38,53 +30,10 @@ pub fn run(program: &Path) -> Result<ExitCode> {
         id,
         subject,
         path: Some(plugin),
+        arguments: Vec::new(),
     };
     super::carry_out(&call, real, |text| {
         print_error(text);
         Ok(())
     })
-}
-
-/// One of the arguments that the engine passes to every plugin.
-pub fn argument(name: &str) -> Option<String> {
-    let all = std::env::var("CNI_ARGS").ok()?;
-    let mut pairs = all.split(';').filter_map(|pair| pair.split_once('='));
-    pairs.find_map(|(key, value)| (key == name).then(|| value.to_owned()))
-}
-
-/// Reports an error as a plugin does.
-pub fn print_error(text: &str) {
-    println!(
-        "{}",
-        serde_json::json!({"code": INTERNAL_ERROR, "msg": text})
-    );
-}
-
-/// Gives each real plugin a wrapper, and removes the wrappers of those that are gone.
-pub fn mirror(node: &NodeSpec) -> Result<()> {
-    static ONE_AT_A_TIME: std::sync::Mutex<()> = std::sync::Mutex::new(());
-    let _turn = ONE_AT_A_TIME.lock();
-    for wrapper in paths::entries(paths::CNI_WRAPPERS) {
-        if !node.cni_bin.join(paths::name_of(&wrapper)).exists() {
-            std::fs::remove_file(wrapper)?;
-        }
-    }
-    for plugin in paths::entries(&node.cni_bin) {
-        let wrapper = Path::new(paths::CNI_WRAPPERS).join(paths::name_of(&plugin));
-        if !wrapper.exists() {
-            std::os::unix::fs::symlink(paths::AGENT, wrapper)?;
-        }
-    }
-    Ok(())
-}
-
-/// Mirrors the plugins whenever they change. Never returns but with an error.
-pub fn keep_mirrored(node: &NodeSpec) -> Result<()> {
-    let changes = Inotify::init(InitFlags::IN_CLOEXEC)?;
-    let flags = AddWatchFlags::IN_CREATE | AddWatchFlags::IN_DELETE | AddWatchFlags::IN_MOVE;
-    changes.add_watch(&node.cni_bin, flags)?;
-    loop {
-        mirror(node)?;
-        changes.read_events()?;
-    }
 }

@@ -7,15 +7,16 @@ use std::process::{Command, ExitCode};
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use crate::fault::{Call, Seam};
+use crate::call::{Call, Seam};
 use crate::paths;
-use crate::spec::NodeSpec;
-use crate::subject::Subject;
+use crate::subject;
+use podmire_protocol::rule::Subject;
+use podmire_protocol::spec::NodeSpec;
 
 const VERBS: [&str; 5] = ["create", "start", "exec", "kill", "delete"];
 
 pub fn run(program: &Path, args: &[String]) -> Result<ExitCode> {
-    let node = NodeSpec::load()?;
+    let node = crate::node::load()?;
     let is_shim = paths::name_of(program) == paths::SHIM;
     let verb = args
         .iter()
@@ -28,13 +29,13 @@ pub fn run(program: &Path, args: &[String]) -> Result<ExitCode> {
     let bundle = option(args, "--bundle")
         .map(PathBuf::from)
         .or(is_shim.then(|| ".".into()));
-    let mut subject = Subject::of_id(&id);
+    let mut subject = subject::of_id(&id);
     if let Some(found) = bundle
         .as_deref()
         .filter(|_| subject.is_none())
         .and_then(owner)
     {
-        found.note(&id)?;
+        subject::note(&found, &id)?;
         subject = Some(found);
     }
     let (seam, real) = if is_shim {
@@ -50,6 +51,7 @@ pub fn run(program: &Path, args: &[String]) -> Result<ExitCode> {
         id,
         subject,
         path: bundle,
+        arguments: args.to_vec(),
     };
     super::carry_out(&call, real, |text| {
         eprintln!("{text}");
@@ -85,7 +87,7 @@ fn owner(bundle: &Path) -> Option<Subject> {
             .find_map(|key| config["annotations"][format!("io.kubernetes.{key}")].as_str())
     };
     let namespace = note(["cri.sandbox-namespace", "pod.namespace"])?;
-    let mut subject = Subject::of_pod(namespace, note(["cri.sandbox-name", "pod.name"])?);
+    let mut subject = subject::of_pod(namespace, note(["cri.sandbox-name", "pod.name"])?);
     let container = note(["cri.container-name", "container.name"]);
     subject.container = container.filter(|name| *name != "POD").map(str::to_owned);
     Some(subject)

@@ -42,7 +42,7 @@ pub struct Entry {
 
 pub fn entry(cause: Cause) -> &'static Entry {
     static ENTRIES: LazyLock<BTreeMap<Cause, Entry>> = LazyLock::new(|| {
-        crate::yaml::parse(include_str!("../../data/causes.yaml")).expect("a valid catalogue")
+        podmire_yaml::parse(include_str!("../../data/causes.yaml")).expect("a valid catalogue")
     });
     &ENTRIES[&cause]
 }

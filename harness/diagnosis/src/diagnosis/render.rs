@@ -47,7 +47,11 @@ impl Display for Diagnosis {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let mut text = String::new();
         if self.findings.is_empty() {
-            text.push_str("No fault found.\n\n");
+            text.push_str(if self.damaged.is_empty() {
+                "No fault found.\n\n"
+            } else {
+                "Nothing found in what could be read.\n\n"
+            });
         }
         for (number, found) in (1..).zip(&self.findings) {
             finding(&mut text, number, found)?;
@@ -69,6 +73,7 @@ impl Display for Diagnosis {
         for (heading, places) in [
             ("Not read, being empty or binary", &self.unread),
             ("JSON that is cut off, read as plain text", &self.cut_off),
+            ("Damaged, and read as far as could be", &self.damaged),
         ] {
             if !places.is_empty() {
                 let places = shortened(&places.join(", "), 480);

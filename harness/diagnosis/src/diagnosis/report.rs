@@ -26,6 +26,10 @@ pub struct Diagnosis {
     /// The first hundred places, as `file:line`, where JSON starts that has no end.
     #[serde(default)]
     pub cut_off: Vec<String>,
+    /// The first hundred files that could not be read to their end, each with the reason. With any,
+    /// a lack of findings is no proof of health.
+    #[serde(default)]
+    pub damaged: Vec<String>,
 }
 
 /// One cause, with all that points to it.

@@ -106,7 +106,7 @@ pub fn parse(text: &str) -> Result<Vec<Signature>, String> {
     let File {
         terms,
         mut signatures,
-    } = crate::yaml::parse(text)?;
+    } = podmire_yaml::parse(text).map_err(|bad| format!("line {}: {bad}", bad.place.0))?;
     for signature in &mut signatures {
         signature
             .prepare(&terms)

@@ -13,6 +13,9 @@ use super::{Sink, json_log, pattern};
 const MAX_OBJECT: usize = 16 << 20;
 const MAX_DEPTH: usize = 100;
 
+/// A line, and the limit that was broken there.
+pub type Past = (u64, String);
+
 #[derive(Default)]
 pub struct Documents {
     format: Option<Format>,
@@ -45,7 +48,7 @@ impl Documents {
         line: &str,
         entries: &mut Entries,
         sink: &mut dyn Sink,
-    ) -> Result<(), String> {
+    ) -> Result<(), Past> {
         let belongs = match self.format {
             Some(Format::Json(_)) => {
                 !line.starts_with('{')
@@ -61,7 +64,7 @@ impl Documents {
             None => false,
         };
         if !belongs {
-            self.flush(entries, sink);
+            self.flush(entries, sink)?;
             if pattern!(r#"^\s*\{\s*(?:"|$)"#).is_match(line) {
                 self.format = Some(Format::Json(Nesting::default()));
             } else if pattern!(r"^(?:- )?(?:apiVersion|kind): ").is_match(line) {
@@ -78,7 +81,10 @@ impl Documents {
             Some(Format::Json(nesting)) => self.json(nesting, number, line, entries, sink)?,
         }
         if self.text.len() > MAX_OBJECT {
-            return Err(format!("an object is larger than {} MiB", MAX_OBJECT >> 20));
+            return Err((
+                number,
+                format!("an object is larger than {} MiB", MAX_OBJECT >> 20),
+            ));
         }
         Ok(())
     }
@@ -90,7 +96,7 @@ impl Documents {
         line: &str,
         entries: &mut Entries,
         sink: &mut dyn Sink,
-    ) -> Result<(), String> {
+    ) -> Result<(), Past> {
         let (mut start, mut in_string, mut escaped) = (0, false, false);
         for (at, byte) in line.bytes().enumerate() {
             match byte {
@@ -101,7 +107,7 @@ impl Documents {
                 b'{' | b'[' => {
                     nesting.depth += 1;
                     if nesting.depth > MAX_DEPTH {
-                        return Err(format!("JSON is nested more than {MAX_DEPTH} deep"));
+                        return Err((number, format!("JSON is nested more than {MAX_DEPTH} deep")));
                     } else if nesting.depth == 2 {
                         nesting.in_items = line[..at].trim_end().ends_with("\"items\":");
                     } else if nesting.depth == 3 && nesting.in_items {
@@ -129,16 +135,22 @@ impl Documents {
         Ok(())
     }
 
-    /// Ends the current document, complete or not.
-    pub fn flush(&mut self, entries: &mut Entries, sink: &mut dyn Sink) {
+    /// Ends the current document, complete or not. The error is the limit that it broke.
+    pub fn flush(&mut self, entries: &mut Entries, sink: &mut dyn Sink) -> Result<(), Past> {
         match self.format.take() {
-            Some(Format::Yaml) => self.read(crate::yaml::parse(&self.text).ok(), entries, sink),
+            Some(Format::Yaml) => match podmire_yaml::parse(&self.text) {
+                Err(bad) if bad.is_past_a_limit => {
+                    return Err((self.line + bad.place.0 as u64 - 1, bad.message));
+                }
+                parsed => self.read(parsed.ok(), entries, sink),
+            },
             Some(Format::Json(_)) => {
                 sink.cut_off(self.line);
                 self.read(None, entries, sink);
             }
             None => {}
         }
+        Ok(())
     }
 
     fn read(&mut self, value: Option<Value>, entries: &mut Entries, sink: &mut dyn Sink) {

@@ -20,31 +20,58 @@ pub fn read_path(path: &Path, sink: &mut dyn Sink) -> Result<(), Error> {
     if !path.is_dir() {
         return read_stream(&name, &mut open(path)?, sink);
     }
-    let mut has_text = false;
+    let (mut has_text, mut first_damage) = (false, None);
     for entry in WalkDir::new(path).sort_by_file_name() {
-        let entry = entry.map_err(|error| Error::read(&name, error))?;
-        if entry.path().is_file() {
-            let parts = entry.path().iter().skip(path.iter().count());
-            let relative = parts
-                .map(|part| part.to_string_lossy())
-                .collect::<Vec<_>>()
-                .join("/");
-            has_text |= unpack(&relative, &mut open(entry.path())?, 0, sink)?;
-        }
+        let read = match entry {
+            Ok(entry) if entry.path().is_file() => {
+                let parts = entry.path().iter().skip(path.iter().count());
+                let relative = parts
+                    .map(|part| part.to_string_lossy())
+                    .collect::<Vec<_>>()
+                    .join("/");
+                open(entry.path()).and_then(|mut file| unpack(&relative, &mut file, 0, sink))
+            }
+            Ok(_) => Ok(false),
+            Err(error) => Err(Error::read(
+                error.path().unwrap_or(path).to_owned().display(),
+                error,
+            )),
+        };
+        has_text |= go_on(read, &mut first_damage, sink)?;
     }
     if has_text {
         Ok(())
     } else {
-        Err(Error::Empty { name })
+        Err(first_damage.unwrap_or(Error::Empty { name }))
+    }
+}
+
+/// Whether one of many files had text. Damage to it is named, and does not stop the others.
+fn go_on(
+    read: Result<bool, Error>,
+    first_damage: &mut Option<Error>,
+    sink: &mut dyn Sink,
+) -> Result<bool, Error> {
+    match read {
+        Err(error @ Error::Read { partly, .. }) => {
+            sink.damaged(&error);
+            first_damage.get_or_insert(error);
+            Ok(partly)
+        }
+        other => other,
     }
 }
 
 /// Reads a stream of text, gzip or tar.
 pub fn read_stream(name: &str, input: &mut dyn Read, sink: &mut dyn Sink) -> Result<(), Error> {
-    if unpack(name, input, 0, sink)? {
-        Ok(())
-    } else {
-        Err(Error::Empty { name: name.into() })
+    match unpack(name, input, 0, sink) {
+        Ok(true) => Ok(()),
+        Ok(false) => Err(Error::Empty { name: name.into() }),
+        Err(error @ Error::Read { .. }) => {
+            sink.damaged(&error);
+            Err(error)
+        }
+        Err(error) => Err(error),
     }
 }
 
@@ -69,13 +96,11 @@ fn unpack(
         });
     }
     let mut head = Vec::new();
-    (&mut *input)
-        .take(512)
-        .read_to_end(&mut head)
-        .map_err(failed)?;
+    // A short file that is cut off fails here. That must wait until its start has been read.
+    let failure = (&mut *input).take(512).read_to_end(&mut head).err();
     let is_gzip = head.starts_with(&[0x1f, 0x8b]);
     let is_tar = head.get(257..262) == Some(b"ustar") && head.contains(&0);
-    let mut input = Cursor::new(head).chain(input);
+    let mut input = Cursor::new(head).chain(Failing(failure)).chain(input);
     if is_gzip {
         unpack(
             name,
@@ -86,11 +111,15 @@ fn unpack(
     } else if is_tar {
         let mut has_text = false;
         for member in tar::Archive::new(input).entries().map_err(failed)? {
-            let mut member = member.map_err(failed)?;
+            let mut member = member.map_err(|error| failed(error).after_text(has_text))?;
             if member.header().entry_type().is_file() {
                 let path = String::from_utf8_lossy(&member.path_bytes()).into_owned();
                 let name = format!("{name}/{}", path.trim_start_matches("./"));
-                has_text |= unpack(&name, &mut member, layers + 1, sink)?;
+                has_text |= go_on(
+                    unpack(&name, &mut member, layers + 1, sink),
+                    &mut None,
+                    sink,
+                )?;
             }
         }
         Ok(has_text)
@@ -119,6 +148,15 @@ fn node_of(name: &str) -> Option<&str> {
             .filter(|_| !name.ends_with("/logs.txt"))
     };
     under_nodes.map(|(node, _)| node).or_else(of_kind)
+}
+
+/// Gives an error that was put off, if there is one, and no bytes.
+struct Failing(Option<std::io::Error>);
+
+impl Read for Failing {
+    fn read(&mut self, _buffer: &mut [u8]) -> std::io::Result<usize> {
+        self.0.take().map_or(Ok(0), Err)
+    }
 }
 
 /// Fails at its limit, where `Take` alone would pretend that the input had ended.

@@ -5,7 +5,7 @@ use std::sync::mpsc::{Receiver, Sender, SyncSender, channel, sync_channel};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::documents::Documents;
+use super::documents::{Documents, Past};
 use super::entries::{self, Entries};
 
 use super::sieve::{Batch, Line, Sieve};
@@ -31,7 +31,10 @@ pub fn read(name: &str, input: &mut dyn Read, sink: &mut dyn Sink) -> Result<boo
         let consumed = consumer
             .join()
             .unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-        consumed.and_then(|has_text| produced.map(|()| has_text))
+        let has_text = consumed?;
+        produced
+            .map(|()| has_text)
+            .map_err(|error| error.after_text(has_text))
     })
 }
 
@@ -49,11 +52,14 @@ fn produce(
         let wanted = CHUNK.max(unfinished.len());
         batch.bytes.resize(unfinished.len() + wanted, 0);
         batch.bytes[..unfinished.len()].copy_from_slice(&unfinished);
-        let read = fill(&mut input, &mut batch.bytes[unfinished.len()..])
-            .map_err(|error| Error::read(name, error))?;
+        let (read, failure) = fill(&mut input, &mut batch.bytes[unfinished.len()..]);
         batch.bytes.truncate(unfinished.len() + read);
         if sieve.lines_seen == 0 && is_binary(&batch.bytes) {
             return Ok(());
+        }
+        // A power cut leaves zeros for what had not reached the disk, and so does a log's truncation.
+        if memchr::memchr(0, &batch.bytes).is_some() {
+            batch.bytes.retain(|byte| *byte != 0);
         }
         // Text with no line feed has its lines ended as a classic Mac or a raw terminal ends them.
         if !batch.bytes.contains(&b'\n') {
@@ -75,32 +81,32 @@ fn produce(
         }
         // A consumer that has stopped reports why.
         if send.send(batch).is_err() || is_last {
-            return Ok(());
+            return failure.map_or(Ok(()), |error| Err(Error::read(name, error)));
         }
     }
 }
 
-/// Reads until `buffer` is full or the input ends, and returns how much was read.
-fn fill(input: &mut impl Read, buffer: &mut [u8]) -> std::io::Result<usize> {
+/// Reads until `buffer` is full or the input ends or fails, and returns how much was read.
+fn fill(input: &mut impl Read, buffer: &mut [u8]) -> (usize, Option<std::io::Error>) {
     let mut filled = 0;
     while filled < buffer.len() {
         match input.read(&mut buffer[filled..]) {
             Ok(0) => break,
             Ok(read) => filled += read,
             Err(error) if error.kind() == std::io::ErrorKind::Interrupted => {}
-            Err(error) => return Err(error),
+            Err(error) => return (filled, Some(error)),
         }
     }
-    Ok(filled)
+    (filled, None)
 }
 
-/// Text has no zero byte, unless it is a log that was truncated while open and starts with them.
+/// A log may have zeros too. What is binary has other control characters among them.
 fn is_binary(start: &[u8]) -> bool {
-    start
-        .iter()
-        .take(512)
-        .skip_while(|byte| **byte == 0)
-        .any(|byte| *byte == 0)
+    let sample = &start[..start.len().min(4096)];
+    let others = sample.iter().filter(|byte| **byte != 0);
+    let is_odd =
+        |byte: &&u8| byte.is_ascii_control() && !byte.is_ascii_whitespace() && **byte != 0x1b;
+    sample.contains(&0) && others.clone().filter(is_odd).count() * 50 > others.count()
 }
 
 fn consume(
@@ -110,13 +116,13 @@ fn consume(
     sink: &mut dyn Sink,
 ) -> Result<bool, Error> {
     let mut reader = Reader::default();
+    let past = |(line, limit)| Error::Limit {
+        name: name.into(),
+        line,
+        limit,
+    };
     for batch in batches {
         for line in &batch.lines {
-            let past = |limit| Error::Limit {
-                name: name.into(),
-                line: line.number,
-                limit,
-            };
             reader
                 .push(line, &batch.bytes[line.range.clone()], sink)
                 .map_err(past)?;
@@ -124,7 +130,10 @@ fn consume(
         // After the last batch, nobody wants the buffer.
         let _ = recycle.send(batch);
     }
-    reader.documents.flush(&mut reader.entries, sink);
+    reader
+        .documents
+        .flush(&mut reader.entries, sink)
+        .map_err(past)?;
     reader.entries.finish(sink);
     if let Some(time) = reader.last_time {
         sink.record(Record::End(time));
@@ -141,7 +150,7 @@ struct Reader {
 }
 
 impl Reader {
-    fn push(&mut self, line: &Line, bytes: &[u8], sink: &mut dyn Sink) -> Result<(), String> {
+    fn push(&mut self, line: &Line, bytes: &[u8], sink: &mut dyn Sink) -> Result<(), Past> {
         let (text, _) = encoding_rs::UTF_8.decode_without_bom_handling(bytes);
         self.has_text = self.has_text || is_content(bytes.trim_ascii());
         let header = line.header.clone();

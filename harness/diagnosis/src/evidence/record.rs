@@ -12,6 +12,8 @@ pub trait Sink: Send {
     fn record(&mut self, record: Record<'_>);
     /// The current source has turned out to hold no text.
     fn unread(&mut self) {}
+    /// A source could not be read to its end.
+    fn damaged(&mut self, _why: &crate::Error) {}
     /// The JSON that starts on this line of the current source has no end.
     fn cut_off(&mut self, _line: u64) {}
 }

@@ -42,8 +42,8 @@ fn every_format_gives_the_same_cause_pod_and_a_true_line() {
         list(&[event()]).to_string(),
         format!("some chat\n```json\n{pretty}\n```"),
         pretty[..pretty.len() - 400].to_owned() + "\n",
-        serde_yaml::to_string(&event()).unwrap(),
-        serde_yaml::to_string(&list(&[event(), event()])).unwrap(),
+        podmire_yaml::to_string(&event()).unwrap(),
+        podmire_yaml::to_string(&list(&[event(), event()])).unwrap(),
     ];
     for input in formats {
         let diagnosis = diagnose(&input);
@@ -82,7 +82,7 @@ fn statuses_of_pods_and_nodes_are_read() {
         json!({"containerStatuses": [{"name": "app", "lastState": {"terminated": {"reason": "OOMKilled"}}}]}),
     );
     assert_eq!(
-        verdict(&diagnose(serde_yaml::to_string(&killed).unwrap())),
+        verdict(&diagnose(podmire_yaml::to_string(&killed).unwrap())),
         "oom-killed"
     );
     for (status, expected) in [("True", "node-disk-pressure"), ("False", "")] {

@@ -144,3 +144,63 @@ fn input_past_a_limit_is_refused_with_its_place() {
         "input:1: archives are nested more than 6 deep"
     );
 }
+
+#[test]
+fn zeros_from_a_power_cut_hide_nothing() {
+    let log = case("engine-down");
+    let expected = verdict(&diagnose(&log));
+    let ends = log.match_indices('\n').map(|(at, _)| at + 1);
+    for at in [0, 1].into_iter().chain(ends.take(3)) {
+        for zeros in [1, 4096, 600_000] {
+            let holed = format!("{}{}{}", &log[..at], "\0".repeat(zeros), &log[at..]);
+            assert_eq!(verdict(&diagnose(holed)), expected, "{zeros} at {at}");
+        }
+    }
+}
+
+#[test]
+fn a_damaged_file_is_read_as_far_as_it_goes_and_stops_no_other() {
+    let folder = tempfile::tempdir().unwrap();
+    let whole = gzip(case("engine-down").as_bytes());
+    std::fs::write(folder.path().join("a.log.gz"), &whole[..whole.len() - 12]).unwrap();
+    std::fs::write(folder.path().join("b.log.gz"), &whole[..12]).unwrap();
+    std::fs::write(folder.path().join("c.log"), case("docker-pool-empty")).unwrap();
+    let mut archive = tar::Builder::new(Vec::new());
+    archive.append_dir_all(".", folder.path()).unwrap();
+    for diagnosis in [
+        podmire_diagnosis::diagnose(folder.path()).unwrap(),
+        diagnose(archive.into_inner().unwrap()),
+    ] {
+        let mut causes: Vec<&str> = diagnosis
+            .findings
+            .iter()
+            .map(|found| found.cause.id())
+            .collect();
+        causes.sort();
+        assert_eq!(causes, ["cni-ip-exhausted", "runtime-unavailable"]);
+        assert_eq!(diagnosis.damaged.len(), 2);
+        assert!(
+            ["a.log.gz", "b.log.gz"]
+                .iter()
+                .all(|name| diagnosis.damaged.concat().contains(name))
+        );
+    }
+}
+
+#[test]
+fn yaml_past_a_limit_is_refused_with_its_place() {
+    let deep = format!("a log\nkind: Pod\nspec: {}", "[".repeat(20_000));
+    assert_eq!(
+        refusal(deep.as_bytes()),
+        "input:3: YAML is nested more than 128 deep"
+    );
+    let wide = format!(
+        "kind: Pod\na: &a [{}]\nb: [{}]\n",
+        "x,".repeat(5000),
+        "*a,".repeat(5000)
+    );
+    assert_eq!(
+        refusal(wide.as_bytes()),
+        "input:3: YAML aliases stand for more than 100000 values"
+    );
+}

@@ -1,73 +1,61 @@
-use std::path::PathBuf;
-use std::time::Duration;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::time::{Duration, Instant};
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
-use super::{Expect, Fault, Injected};
-use crate::cluster::{self, Running};
-use crate::components::Check;
-use crate::diagnosis::Diagnosis;
-use crate::runner::{self, Session};
-use crate::scenario::step::{Inject, Step, Verdict};
-use crate::scenario::{self, ClusterKeys, Overrides, Source};
-use crate::{Cause, Error, Result, settings, yaml};
+use super::keys::{Argument, Keys};
+use super::{ClusterBuilder, Delete, Diagnose, Expect, Fault, Run, Service, StaticPod, here};
+use crate::diagnosis::{Diagnosis, printable};
+use crate::outcome::rounded;
+use crate::report::{Folder, Report};
+use crate::scenario::Written;
+use crate::trial::Trial;
+use crate::{Cause, Error, Result};
 
-/// Files that Rust code names are found from the working directory.
-fn here() -> Source {
-    Source::Disk("./test".into())
-}
-
-/// Describes a cluster: the keys of a scenario's `cluster` block.
-#[derive(Clone, Debug, Default)]
-#[must_use]
-pub struct ClusterBuilder(Map<String, Value>);
-
-impl ClusterBuilder {
-    /// Sets a key, such as `provider`, `kubernetes` or `cni`, to one value.
-    pub fn set(mut self, key: &str, value: impl Into<Value>) -> Self {
-        self.0.insert(key.to_owned(), value.into());
-        self
-    }
-
-    /// Sets a field of the kubelet's configuration.
-    pub fn kubelet(mut self, field: &str, value: impl Into<Value>) -> Self {
-        let fields = self.0.entry("kubelet").or_insert(Value::Null);
-        cluster::config::kubelet::merge(fields, &json!({field: value.into()}));
-        self
-    }
-
-    /// Fetches what the cache lacks, starts the cluster, and waits until it can run pods.
-    pub async fn start(self) -> Result<Cluster> {
-        settings::check()?;
-        let keys: ClusterKeys = scenario::read(&Value::Object(self.0))?;
-        let Ok([plan]) =
-            <[_; 1]>::try_from(Overrides::default().plans(&keys.plan(&here())?, &keys.axes()?))
-        else {
-            return Err(Error::input("a cluster has one value on each axis"));
-        };
-        runner::fetch(&plan, Check::Quick).await?;
-        Ok(Cluster {
-            session: Session::new(Running::start(&plan).await?, 0),
-        })
-    }
-}
-
-/// A real cluster. It is removed when this is dropped, also by a panic.
+/// A real cluster under test. It is removed when this is dropped, also by a panic.
 ///
-/// Its methods need a tokio runtime. The README has a whole test.
+/// Each method is a step of a scenario, and [`Self::finish`] gives the verdict. They need a tokio
+/// runtime. The README has a whole test.
 pub struct Cluster {
-    pub(super) session: Session,
+    trial: Trial,
+    out: Option<PathBuf>,
+    /// The report, but for its case.
+    report: Report,
+    began: Instant,
+    /// Numbers the faults that have no id.
+    faults: AtomicUsize,
+    is_judged: AtomicBool,
 }
 
 impl std::fmt::Debug for Cluster {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_tuple("Cluster")
-            .field(&self.session.cluster.state.record.id)
+            .field(&self.trial.cluster().state.record.id)
             .finish()
     }
 }
 
+fn documents(text: &str) -> Result<Vec<Value>> {
+    podmire_yaml::documents(text)
+        .map_err(|bad| Error::input(format!("line {}: {bad}", bad.place.0)))
+}
+
 impl Cluster {
+    pub(super) fn new(trial: Trial, out: Option<PathBuf>, seed: u64) -> Self {
+        Self {
+            trial,
+            out,
+            report: Report {
+                seed,
+                ..Report::begin()
+            },
+            began: Instant::now(),
+            faults: AtomicUsize::new(1),
+            is_judged: AtomicBool::new(false),
+        }
+    }
+
     /// Describes a cluster, starting from the default one.
     pub fn builder() -> ClusterBuilder {
         ClusterBuilder::default()
@@ -75,73 +63,208 @@ impl Cluster {
 
     /// The administrator's kubeconfig, for a client of your own.
     pub fn kubeconfig(&self) -> PathBuf {
-        self.session.cluster.state.kubeconfig()
+        self.trial.cluster().state.kubeconfig()
     }
 
     /// Starts a fault.
-    pub async fn inject(&self, Fault(mut keys): Fault) -> Result<Injected<'_>> {
-        keys.entry("id")
-            .or_insert_with(|| format!("fault-{:x}", fastrand::u32(..)).into());
-        let inject = Inject::parse(&Value::Object(keys))?;
-        self.session.inject(&inject).await?;
-        Ok(Injected {
-            cluster: self,
-            id: inject.id,
-        })
+    pub async fn inject(&self, fault: Fault) -> Result<Injected<'_>> {
+        let mut keys = fault.0.0;
+        let kind = keys
+            .get("fault")
+            .and_then(Value::as_str)
+            .unwrap_or_default();
+        let numbered = format!("{kind}-{}", self.faults.fetch_add(1, Ordering::Relaxed));
+        let id = keys
+            .entry("id")
+            .or_insert(numbered.into())
+            .as_str()
+            .unwrap_or_default()
+            .to_owned();
+        self.take("inject", keys).await?;
+        Ok(Injected { cluster: self, id })
     }
 
     /// Creates or updates the objects in a manifest's text.
     pub async fn apply(&self, manifest: &str) -> Result<()> {
-        self.take(&json!({"apply": yaml::documents(manifest).map_err(Error::input)?}))
-            .await
+        self.take("apply", documents(manifest)?).await
+    }
+
+    /// The same for a file, a folder of them, or a kustomization's folder.
+    pub async fn apply_path(&self, path: impl AsRef<Path>) -> Result<()> {
+        self.take("apply", path.as_ref().written()).await
+    }
+
+    /// Asks for a deletion. It does not wait.
+    pub async fn delete(&self, what: Delete) -> Result<()> {
+        self.take("delete", what.0.0).await
     }
 
     /// Asks for the deletion of the pods of this name. It does not wait.
     pub async fn delete_pod(&self, name: &str) -> Result<()> {
-        self.take(&json!({"delete": {"pod": name}})).await
+        self.delete(Delete::pod(name)).await
+    }
+
+    /// Writes, replaces or removes a static pod's manifest.
+    pub async fn static_pod(&self, change: StaticPod) -> Result<()> {
+        let StaticPod(mut keys, manifest) = change;
+        if let Some(text) = manifest {
+            keys = keys.with("manifest", Value::from(documents(&text)?));
+        }
+        self.take("static-pod", keys.0).await
     }
 
     /// Waits for something, and fails with the events and log lines if it does not hold.
-    pub async fn expect(&self, Expect(keys): Expect) -> Result<()> {
-        self.take(&json!({"expect": keys})).await
+    pub async fn expect(&self, what: Expect) -> Result<()> {
+        self.take("expect", what.0.0).await
     }
 
     /// Diagnoses the cluster as it is now, from its events, objects and logs alone.
     pub async fn diagnose(&self) -> Result<Diagnosis> {
-        Ok(self.session.diagnose().await?.1)
+        self.trial.diagnose().await
+    }
+
+    /// Waits until the diagnosis is as wanted.
+    pub async fn expect_diagnosis(&self, wanted: Diagnose) -> Result<Diagnosis> {
+        let diagnosis = self.take_written(&json!({"diagnose": wanted.0.0})).await?;
+        diagnosis.ok_or_else(|| Error::inconclusive("the step gave no diagnosis"))
     }
 
     /// Waits until diagnosis puts this cause first.
     pub async fn expect_cause(&self, cause: Cause, within: Duration) -> Result<Diagnosis> {
-        let verdict = Verdict {
-            cause: Some(cause),
-            consequences: Vec::new(),
-            without: Vec::new(),
-            within,
-        };
-        Ok(self
-            .session
-            .confirm(&verdict)
+        self.expect_diagnosis(Diagnose::cause(cause).within(within))
             .await
-            .map_err(|error| error.about(&format!("expected {cause}")))?
-            .1)
     }
 
-    /// Takes any one step of a scenario, such as `restart: kubelet`.
-    pub async fn step(&self, step: &str) -> Result<()> {
+    /// Runs a command, and checks how it ends.
+    pub async fn run(&self, command: Run) -> Result<()> {
+        self.take("run", command.0.0).await
+    }
+
+    /// Kills a service on every node, and has it started again.
+    pub async fn restart(&self, service: Service) -> Result<()> {
+        self.take("restart", service.written()).await
+    }
+
+    /// The same on the nodes of this name.
+    pub async fn restart_on(&self, service: Service, node: &str) -> Result<()> {
         self.take(
-            yaml::documents(step)
-                .map_err(Error::input)?
-                .first()
-                .unwrap_or(&Value::Null),
+            "restart",
+            Keys::default()
+                .with("service", service)
+                .with("node", node)
+                .0,
         )
         .await
     }
 
-    async fn take(&self, step: &Value) -> Result<()> {
-        let taken = self.session.take(&Step::parse(step, &here())?).await;
-        taken
+    /// Waits, and has the report say so. To wait *for* something, use [`Self::expect`].
+    pub async fn sleep(&self, time: Duration) -> Result<()> {
+        self.take("sleep", time.written()).await
+    }
+
+    /// Takes any one step as a scenario writes it, such as `restart: kubelet`.
+    pub async fn step(&self, step: &str) -> Result<()> {
+        self.take_written(documents(step)?.first().unwrap_or(&Value::Null))
+            .await
             .map(drop)
-            .map_err(|error| error.about(&scenario::one_line(step)))
+    }
+
+    /// Gives the verdict, as the end of a scenario does. A test that leaves this out has had none.
+    ///
+    /// It is [`ErrorKind::Inconclusive`](crate::ErrorKind) if a fault was never hit. Otherwise it heals
+    /// what is active, waits for nodes and pods to recover, removes the test's pods, and looks for
+    /// leaks. It is `Failed` if one of those fails, or any step has.
+    pub async fn finish(&self) -> Result<()> {
+        let (verdict, kept) = self.judge().await?;
+        verdict.map_err(|error| error.and(kept))
+    }
+
+    async fn take(&self, verb: &str, keys: impl Into<Value>) -> Result<()> {
+        self.take_written(&json!({verb: keys.into()}))
+            .await
+            .map(drop)
+    }
+
+    async fn take_written(&self, step: &Value) -> Result<Option<Diagnosis>> {
+        let (step, was_spoilt) = (Written::parse(step, 0, &here())?, self.trial.is_spoilt());
+        match self.trial.step(&step).await {
+            // The test will most likely end here, and take the cluster along.
+            Err(error) if !was_spoilt => Err(match self.judge().await {
+                Ok((Err(verdict), kept)) if verdict.kind() != error.kind() => error.and(format!(
+                    "\nnote: {}{kept}",
+                    verdict.to_string().lines().next().unwrap_or_default()
+                )),
+                Ok((_, kept)) => error.and(kept),
+                Err(trouble) => error.and(format!("\n{trouble}")),
+            }),
+            taken => taken,
+        }
+    }
+
+    /// The verdict, and a line on where its report is.
+    async fn judge(&self) -> Result<(Result<()>, String)> {
+        self.is_judged.store(true, Ordering::Relaxed);
+        let mut scratch = tempfile::Builder::new()
+            .prefix("podmire-evidence-")
+            .tempdir()
+            .map_err(Error::inconclusive)?;
+        let out = self
+            .out
+            .clone()
+            .unwrap_or_else(|| scratch.path().to_owned());
+        let folder = Folder::claim(&out)?;
+        let verdict = self.trial.finish(Some(&folder.draft())).await;
+
+        let mut case = self.trial.outcome();
+        case.duration_s =
+            rounded(self.began.elapsed().as_secs_f64() + case.cluster_ready_s.unwrap_or(0.0));
+        for warning in &case.detail.warnings {
+            eprintln!("warning: {}", printable(warning));
+        }
+        let report = Report {
+            duration_s: case.duration_s,
+            cases: vec![case],
+            ..self.report.clone()
+        };
+        let files = report.files(&folder.draft())?;
+        folder.publish(&files)?;
+        scratch.disable_cleanup(verdict.is_err() && self.out.is_none());
+        Ok((verdict, format!("\nreport and evidence: {}", out.display())))
+    }
+}
+
+impl Drop for Cluster {
+    fn drop(&mut self) {
+        if !self.is_judged.load(Ordering::Relaxed) && !std::thread::panicking() {
+            eprintln!(
+                "warning: this test did not call `Cluster::finish`, so hits, recovery and leaks went unchecked"
+            );
+        }
+    }
+}
+
+/// A fault at work. It is healed when this is dropped.
+#[derive(Debug)]
+#[must_use = "dropping this heals the fault"]
+pub struct Injected<'a> {
+    cluster: &'a Cluster,
+    pub(super) id: String,
+}
+
+impl Injected<'_> {
+    /// How often it has fired.
+    pub async fn hits(&self) -> Result<u64> {
+        self.cluster.trial.hits(&self.id).await
+    }
+
+    /// Ends the fault and releases the calls that it holds. Healing twice is harmless.
+    pub async fn heal(&self) -> Result<()> {
+        self.cluster.take("heal", self.id.as_str()).await
+    }
+}
+
+impl Drop for Injected<'_> {
+    fn drop(&mut self) {
+        self.cluster.trial.heal_now(&self.id);
     }
 }

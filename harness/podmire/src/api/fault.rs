@@ -1,76 +1,158 @@
 use std::time::Duration;
 
-use podmire_agent::protocol::Request;
-use serde_json::{Map, Value};
+use serde_json::Value;
 
-use super::Cluster;
-use crate::Result;
+use super::keys::{Keys, setters};
+use super::{
+    Blow, Call, Code, ConfigState, CriCall, HandlerState, InstallerFailure, OciCall, Outage,
+    Service,
+};
 
-/// A fault to inject: the keys of a scenario's `inject` step.
+/// A fault to inject: the keys of a scenario's `inject` step. The fault reference says which
+/// keys each kind takes, and any other is refused when it is injected.
 ///
 /// ```
-/// use std::time::Duration;
-/// let slow = podmire::Fault::new("cni").set("call", "ADD").delay(Duration::from_secs(60)).pod("web");
+/// use podmire::{Call, Fault};
+/// let slow = Fault::cni(Call::Add).delay(std::time::Duration::from_secs(60)).pod("web");
+/// ```
+///
+/// ```compile_fail
+/// podmire::Fault::cni(podmire::Call::Ad);
 /// ```
 #[derive(Clone, Debug)]
 #[must_use]
-pub struct Fault(pub(super) Map<String, Value>);
+pub struct Fault(pub(super) Keys);
 
-impl Fault {
-    /// A fault of this kind, such as `cni` or `netns-busy`. The fault reference lists them.
-    pub fn new(kind: &str) -> Self {
-        Self(Map::new()).set("fault", kind)
-    }
-
-    /// Sets any key that the fault takes. It is checked when the fault is injected.
-    pub fn set(mut self, key: &str, value: impl Into<Value>) -> Self {
-        self.0.insert(key.to_owned(), value.into());
-        self
-    }
-
-    /// Aims it at the pods of this name, in which `*` stands for any text.
-    pub fn pod(self, name: &str) -> Self {
-        self.set("pod", name)
-    }
-
-    /// Holds each call this long, or until healed.
-    pub fn delay(self, delay: Duration) -> Self {
-        self.set("delay", super::written(delay))
-    }
-}
-
-/// A fault at work. It is healed when this is dropped.
-#[derive(Debug)]
-#[must_use = "dropping this heals the fault"]
-pub struct Injected<'a> {
-    pub(super) cluster: &'a Cluster,
-    pub(super) id: String,
-}
-
-impl Injected<'_> {
-    /// How often it has fired. A test whose fault was never hit has shown nothing.
-    pub async fn hits(&self) -> Result<u64> {
-        Ok(self
-            .cluster
-            .session
-            .hits()
-            .await?
-            .get(&self.id)
-            .copied()
-            .unwrap_or(0))
-    }
-
-    /// Ends the fault and releases the calls that it holds. Healing twice is harmless.
-    pub async fn heal(&self) -> Result<()> {
-        self.cluster.session.heal(&self.id).await
-    }
-}
-
-impl Drop for Injected<'_> {
-    fn drop(&mut self) {
-        for node in self.cluster.session.cluster.nodes() {
-            // A node that does not answer is beyond healing, and the next step will say so.
-            node.call::<()>(&Request::Heal(self.id.clone()), &[]).ok();
+macro_rules! kinds {
+    ($($(#[$doc:meta])+ $name:ident($($argument:ident: $type:ty = $key:literal),*) = $kind:literal;)*) => {$(
+        $(#[$doc])+
+        pub fn $name($($argument: $type),*) -> Self {
+            Self(Self::new($kind).0$(.with($key, $argument))*)
         }
+    )*};
+}
+
+/// The kinds.
+impl Fault {
+    /// A fault by the name that scenarios call it, such as `cni` or `netns-busy`.
+    pub fn new(kind: &str) -> Self {
+        Self(Keys::default().with("fault", kind))
+    }
+
+    kinds! {
+        /// Meets the calls of a CNI plugin. It needs an action, such as [`Self::delay`].
+        cni(call: Call = "call") = "cni";
+        /// Meets the kubelet's calls to the engine. It needs an action.
+        cri(call: CriCall = "call") = "cri";
+        /// Meets the calls of the OCI runtime. It needs an action.
+        oci(call: OciCall = "call") = "oci";
+        /// Breaks the node's CNI configuration.
+        cni_config(state: ConfigState = "state") = "cni-config";
+        /// Spoils the token in this file on the node.
+        cni_credentials(file: &str = "file") = "cni-credentials";
+        /// Stalls CreateContainer inside containerd for this long.
+        snapshot_stall(time: Duration = "for") = "snapshot-stall";
+        /// Breaks one runtime handler.
+        handler(name: &str = "handler", state: HandlerState = "state") = "handler";
+        /// Pauses or kills each running container.
+        container(blow: Blow = "do") = "container";
+        /// Strikes one of the node's services.
+        service(service: Service = "service", outage: Outage = "do") = "service";
+        /// Makes a pod fail to install its files.
+        installer(how: InstallerFailure = "how") = "installer";
+        /// Takes a CNI plugin's binary away.
+        cni_plugin_missing() = "cni-plugin-missing";
+        /// Reserves every free address.
+        cni_ip_exhausted() = "cni-ip-exhausted";
+        /// Kills the OCI runtime's child as it starts.
+        oci_init_killed() = "oci-init-killed";
+        /// Meets the start of a shim. It needs an action, such as [`Self::delay`].
+        shim() = "shim";
+        /// Kills each running container's shim.
+        shim_killed() = "shim-killed";
+        /// Gives the engine another cgroup driver than the kubelet has.
+        cgroup_driver() = "cgroup-driver";
+        /// Pins a pod's network namespace.
+        netns_busy() = "netns-busy";
+        /// Holds a pod's volumes open.
+        mount_busy() = "mount-busy";
+        /// Gives each new container too little memory to start.
+        memory_limit() = "memory-limit";
+        /// Has a running container OOM-killed.
+        memory_squeeze() = "memory-squeeze";
+        /// Leaves a container next to no CPU.
+        cpu_starved() = "cpu-starved";
+        /// Takes the node's memory.
+        memory_pressure() = "memory-pressure";
+        /// Fills the kubelet's disk.
+        disk_pressure() = "disk-pressure";
+        /// Leaves no process to be had.
+        pids_exhausted() = "pids-exhausted";
+        /// Takes away the engine's trust in the node's registry.
+        registry_untrusted() = "registry-untrusted";
+        /// Removes the sandbox image.
+        sandbox_image_gone() = "sandbox-image-gone";
+    }
+}
+
+/// The keys.
+impl Fault {
+    /// Sets any key by the name that scenarios call it.
+    pub fn set(self, key: &str, value: impl Into<Value>) -> Self {
+        Self(self.0.with(key, value.into()))
+    }
+
+    setters! {
+        /// What reports call it.
+        id(id: &str) = "id";
+        /// Sends it to the nodes of this name only.
+        node(name: &str) = "node";
+        /// Aims it at the pods of this name, in which `*` stands for any text.
+        pod(name: &str) = "pod";
+        /// Aims it at the pods of this namespace.
+        namespace(name: &str) = "namespace";
+        /// Aims it at the pods with these labels, such as `app=shop`.
+        label(selector: &str) = "label";
+        /// Aims it at the containers of this name. The sandbox is `POD`.
+        in_container(name: &str) = "container";
+        /// Aims it at the pods with this runtime handler.
+        with_handler(name: &str) = "handler";
+        /// Lets this many occasions pass first.
+        skip(count: u64) = "skip";
+        /// Fires at most this often.
+        times(count: u64) = "times";
+        /// Fires with this probability, from 0 to 1.
+        probability(chance: f64) = "probability";
+        /// Holds each call this long, or until healed.
+        delay(delay: Duration) = "delay";
+        /// Adds up to this much to the delay.
+        jitter(most: Duration) = "jitter";
+        /// Fails each call with this text.
+        error(text: &str) = "error";
+        /// The code of a [`Self::cri`] fault's error.
+        code(code: Code) = "code";
+        /// The plugin, for [`Self::cni`] and [`Self::cni_plugin_missing`].
+        plugin(name: &str) = "plugin";
+        /// The call in which a [`Self::service`] fault strikes.
+        during(call: CriCall) = "during";
+        /// The bytes that [`Self::memory_limit`] allows.
+        limit(bytes: u64) = "limit";
+        /// The percentage that [`Self::disk_pressure`] leaves.
+        free(percent: u8) = "free";
+    }
+
+    /// Holds each call until healed.
+    pub fn hang(self) -> Self {
+        self.set("hang", true)
+    }
+
+    /// Ends each call with no output.
+    pub fn kill(self) -> Self {
+        self.set("kill", true)
+    }
+
+    /// Has a [`Self::cri`] fault act once the engine has done the work.
+    pub fn on_reply(self) -> Self {
+        self.set("phase", "reply")
     }
 }

@@ -86,7 +86,7 @@ impl Arguments {
             )
         };
         let mut sides = versions.iter().map(side).collect::<Result<Vec<Side>>>()?;
-        let mut recording = self.shared.recording.begin()?;
+        let mut recording = self.shared.begin()?;
         let mut run = async |sides: &mut [Side], cases: Vec<Case>| {
             let outcomes = recording.run(&cases).await;
             sides.iter_mut().for_each(|side| side.count(&outcomes));

@@ -1,15 +1,16 @@
 //! Holding a cluster open and breaking it by hand: `up`, `inject`, `heal`, `down` and `clean`.
 
-use podmire_agent::fault::kinds;
-use podmire_agent::protocol::{FaultState, Request};
+use podmire_protocol::faults::KINDS;
+use podmire_protocol::{FaultState, Request};
 use serde_json::{Map, Value};
 
 use super::{Exit, clusters, note, say, stack};
+use crate::cluster::memory::Claim;
 use crate::cluster::state::{self, StateDir};
-use crate::cluster::{self, Running, config};
+use crate::cluster::{self, Node, Running, config};
 use crate::components::Check;
 use crate::scenario::step;
-use crate::{Error, Result, runner, yaml};
+use crate::{Error, Result, runner, trial};
 
 /// Start a cluster and leave it running
 #[derive(clap::Args)]
@@ -89,17 +90,30 @@ fn kept(name: Option<&str>) -> Result<StateDir> {
     }
 }
 
+/// The nodes of [`kept`].
+fn nodes(name: Option<&str>) -> Result<Vec<Node>> {
+    let state = kept(name)?;
+    let lost = format!(
+        "the record in {} is corrupt; `podmire down` removes the cluster",
+        state.path.display()
+    );
+    Some(state.record.nodes.clone())
+        .filter(|nodes| !nodes.is_empty())
+        .ok_or_else(|| Error::inconclusive(lost))
+}
+
 /// Whether faults take text for this key, even text that looks like a number.
 fn takes_text(key: &str) -> bool {
-    let mut types = kinds().iter().filter_map(|kind| kind.keys().remove(key));
+    let mut types = KINDS.iter().filter_map(|kind| kind.keys().remove(key));
     ["id", "node"].contains(&key)
         || types.any(|schema| schema["type"].to_string().contains("string"))
 }
 
 /// Keys from words: `KEY=VALUE`, a YAML map, or a bare word for the key `bare`.
 fn keys(words: &[String], bare: &str) -> Result<Map<String, Value>> {
-    let parsed =
-        |text: &str| yaml::documents(text).map(|all| all.into_iter().next().unwrap_or_default());
+    let parsed = |text: &str| {
+        podmire_yaml::documents(text).map(|all| all.into_iter().next().unwrap_or_default())
+    };
     let mut keys = Map::new();
     for word in words {
         if word.starts_with('{') {
@@ -143,7 +157,7 @@ impl Up {
 impl Inject {
     pub(super) async fn run(self) -> Result<Exit> {
         let inject = step::Inject::parse(&Value::Object(keys(&self.words, "fault")?))?;
-        let nodes = &kept(self.cluster.as_deref())?.record.nodes;
+        let nodes = &nodes(self.cluster.as_deref())?;
         for node in cluster::chosen(nodes, inject.node.as_deref()).map_err(Error::input)? {
             let faults: Vec<FaultState> = node.ask(Request::Faults).await?;
             if faults.iter().any(|had| had.active && had.id == inject.id) {
@@ -153,7 +167,10 @@ impl Inject {
                 )));
             }
         }
-        inject.on(nodes, self.seed).await?;
+        for doubt in inject.fault.doubts() {
+            note(format_args!("warning: {doubt}"));
+        }
+        trial::inject(&inject, nodes, &mut Claim::default(), self.seed).await?;
         say(format_args!(
             "injected {0}; `podmire heal {0}` ends it",
             inject.id
@@ -165,7 +182,7 @@ impl Inject {
 impl Heal {
     pub(super) async fn run(self) -> Result<Exit> {
         let (mut unknown, mut healed) = (self.ids.clone(), false);
-        for node in &kept(self.cluster.as_deref())?.record.nodes {
+        for node in nodes(self.cluster.as_deref())? {
             for FaultState {
                 id, hits, active, ..
             } in node.ask::<Vec<FaultState>>(Request::Faults).await?

@@ -9,7 +9,7 @@ use tokio_util::sync::CancellationToken;
 use super::{
     Exit, bisect, by_hand, doctor, explore, list, report, reproduce, run, say_json, verify,
 };
-use crate::runner::Verdict;
+use crate::outcome::Verdict;
 use crate::{Error, Result, scenario, settings};
 
 /// How long work on other threads gets at the end. A download is not waited for.

@@ -56,9 +56,10 @@ impl Input {
         Ok(diagnoser)
     }
 
-    /// One empty file among others, as of a unit that the node does not have, is no error.
+    /// One empty file among others, as of a unit that the node does not have, is no error. Nor is a
+    /// damaged one, which the diagnosis names.
     fn read_into(&self, diagnoser: &mut Diagnoser) -> Result<()> {
-        let mut empty: Vec<diagnosis::Error> = Vec::new();
+        let mut barren: Vec<diagnosis::Error> = Vec::new();
         for path in &self.paths {
             let read = if path.as_os_str() == "-" {
                 diagnoser.read("stdin", std::io::stdin().lock())
@@ -66,12 +67,18 @@ impl Input {
                 diagnoser.read_path(path)
             };
             match read {
-                Err(error @ diagnosis::Error::Empty { .. }) => empty.push(error),
+                Err(diagnosis::Error::Read { partly: true, .. }) => {}
+                Err(error @ diagnosis::Error::Empty { .. }) => barren.push(error),
+                Err(error @ diagnosis::Error::Read { .. })
+                    if path.is_dir() || std::fs::File::open(path).is_ok() =>
+                {
+                    barren.push(error)
+                }
                 other => other.map_err(Error::input)?,
             }
         }
-        let all_are = empty.len() == self.paths.len();
-        empty
+        let all_are = barren.len() == self.paths.len();
+        barren
             .first()
             .filter(|_| all_are)
             .map_or(Ok(()), |error| Err(Error::input(error)))
@@ -131,10 +138,12 @@ impl Arguments {
             Format::Text => say(diagnosis.to_string().trim_end()),
             Format::Json => say_json(&diagnosis)?,
         }
-        Ok(if diagnosis.findings.is_empty() {
-            Exit::Fine
-        } else {
-            Exit::Found
-        })
+        Ok(
+            match (diagnosis.findings.is_empty(), diagnosis.damaged.is_empty()) {
+                (false, _) => Exit::Found,
+                (true, true) => Exit::Fine,
+                (true, false) => Exit::Inconclusive,
+            },
+        )
     }
 }

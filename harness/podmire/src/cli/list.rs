@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Exit, Format, say, say_json};
+use super::{Exit, Format, note, say, say_json};
 use crate::diagnosis::printable;
 use crate::scenario::step::Step;
 use crate::scenario::{Scenario, library};
@@ -23,9 +23,9 @@ pub struct Arguments {
 
 fn entry(scenario: &Scenario) -> Value {
     let (mut faults, mut causes) = (Vec::<&str>::new(), Vec::<Cause>::new());
-    for numbered in &scenario.steps {
-        match &numbered.step {
-            Step::Inject(inject) => faults.push(inject.kind),
+    for written in &scenario.steps {
+        match &written.step {
+            Step::Inject(inject) => faults.push(inject.kind()),
             Step::Diagnose(verdict) => {
                 causes.extend(verdict.cause.iter().chain(&verdict.consequences))
             }
@@ -45,6 +45,11 @@ fn entry(scenario: &Scenario) -> Value {
 impl Arguments {
     pub(super) fn run(self) -> Result<Exit> {
         let scenarios = library::select(&self.scenarios, &self.tag)?;
+        for scenario in &scenarios {
+            for warning in scenario.warnings().into_iter().chain(scenario.plan.doubt()) {
+                note(format_args!("warning: {}", printable(&warning)));
+            }
+        }
         if self.format == Format::Json {
             let entries: Vec<Value> = scenarios.iter().map(|scenario| entry(scenario)).collect();
             say_json(&json!({"schema": 1, "scenarios": entries}))?;

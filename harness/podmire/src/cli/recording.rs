@@ -5,10 +5,11 @@ use std::time::Instant;
 
 use anyhow::Context;
 
-use super::{clusters, say};
+use super::{clusters, progress, say};
 use crate::Result;
-use crate::report::{Folder, Report, terminal};
-use crate::runner::{self, Options, Outcome, outcome::rounded};
+use crate::outcome::{Outcome, rounded};
+use crate::report::{Folder, Report};
+use crate::runner::{self, Options};
 use crate::scenario::Case;
 
 #[derive(clap::Args)]
@@ -59,7 +60,7 @@ impl Flags {
 impl Recording {
     /// Runs cases, shows their progress, and adds them to the report.
     pub async fn run(&mut self, cases: &[Case]) -> Vec<Outcome> {
-        let outcomes = runner::run(cases, &self.options, &terminal::Live::default()).await;
+        let outcomes = runner::run(cases, &self.options, &progress::Live::default()).await;
         self.add(outcomes.clone());
         outcomes
     }
@@ -70,11 +71,9 @@ impl Recording {
     }
 
     /// Writes a command's own files, and those of the report that they do not replace.
-    pub fn publish(self, mut files: Vec<(&str, String)>) -> Result<()> {
+    pub fn publish(self, files: Vec<(&'static str, String)>) -> Result<()> {
         let write = || {
-            let mut usual = self.report.files(&self.folder.draft())?;
-            usual.retain(|(name, _)| files.iter().all(|(own, _)| own != name));
-            files.extend(usual);
+            let files = self.report.files_beside(&self.folder.draft(), files)?;
             self.folder.publish(&files)
         };
         write().context("the reports were not written")?;

@@ -47,6 +47,7 @@ impl Arguments {
                 .iter_mut()
                 .try_for_each(|part| part.copy_evidence(&folder.draft()))?;
         }
+        let conclusions = parts[0].conclusions()?;
         let mut report = merge::join(parts);
         report.comparison = earlier.map(|earlier| Comparison::of(&earlier.report, &report));
         match self.format {
@@ -61,7 +62,7 @@ impl Arguments {
             Format::Json => say_json(&report)?,
         }
         if let Some((folder, out)) = folder.zip(self.out) {
-            let files = report.files(&folder.draft())?;
+            let files = report.files_beside(&folder.draft(), conclusions)?;
             folder.publish(&files)?;
             note(format_args!(
                 "reports and evidence are in {}",

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use super::{Exit, diagnose, note, say};
 use crate::diagnosis::printable;
-use crate::scenario::{Scenario, Source, reproduce};
-use crate::{Error, Result, files};
+use crate::scenario::{Scenario, Source};
+use crate::{Error, Result, files, reproduce};
 
 /// Diagnose logs, and write a scenario that reproduces what they show
 #[derive(clap::Args)]

@@ -5,6 +5,7 @@ use std::num::NonZeroUsize;
 use super::{Exit, note, recording, say, stack};
 use crate::report::{flakes, terminal};
 use crate::scenario::{self, Case, Shard, library};
+use crate::trial::Faults;
 use crate::{Result, components};
 
 /// Run scenarios on real clusters
@@ -35,7 +36,10 @@ pub struct Arguments {
     /// Inject nothing. A sound scenario then fails
     #[arg(long)]
     no_faults: bool,
-    /// Exit 125 when inconclusive, so that `git bisect run` skips the commit
+    /// Also run each scenario with no faults, and fail one that still passes
+    #[arg(long, conflicts_with_all = ["no_faults", "keep"])]
+    controls: bool,
+    /// Exit 125 when inconclusive, or on a failure that is not the bug, so that `git bisect run` skips the commit
     #[arg(long)]
     git_bisect: bool,
     #[command(flatten)]
@@ -70,11 +74,19 @@ impl Arguments {
             cases = shard.of(cases);
         }
         let mut recording = self.recording.begin()?;
-        (recording.options.no_faults, recording.options.keep) = (self.no_faults, self.keep);
+        let options = &mut recording.options;
+        options.faults = if self.no_faults {
+            Faults::Off
+        } else {
+            Faults::Proven
+        };
+        (options.keep, options.controls, options.only_the_bug) =
+            (self.keep, self.controls, self.git_bisect);
         recording.run(&cases).await;
         let report = &mut recording.report;
         report.flakes = flakes(&report.cases);
-        (report.no_faults, report.shard) = (self.no_faults, self.shard);
+        (report.no_faults, report.controls, report.shard) =
+            (self.no_faults, self.controls, self.shard);
         (report.selection, report.selected) = (selection, Some(selected));
         say(terminal::summary(report));
         let mut exit = Exit::from(report.verdict());

@@ -15,7 +15,7 @@ pub struct Flags {
     #[arg(value_name = "SCENARIO")]
     scenario: String,
     #[command(flatten)]
-    pub recording: recording::Flags,
+    recording: recording::Flags,
     #[command(flatten)]
     cluster: stack::Flags,
 }
@@ -40,6 +40,12 @@ impl Flags {
             None => Ok((Arc::new(scenario), overrides)),
         }
     }
+
+    pub fn begin(&self) -> Result<Recording> {
+        let mut recording = self.recording.begin()?;
+        recording.options.only_the_bug = true;
+        Ok(recording)
+    }
 }
 
 impl Recording {
@@ -47,7 +53,7 @@ impl Recording {
     pub fn conclude(
         self,
         summary: &Summary,
-        name: &str,
+        name: &'static str,
         result: &impl serde::Serialize,
     ) -> Result<()> {
         say(format_args!("\n{}", summary.text()));

@@ -46,29 +46,6 @@ pub struct Flags {
     egress: bool,
 }
 
-impl Overrides {
-    /// Takes `KEY=VALUE`, where the key is an axis, or a component and the value its path.
-    pub fn set(&mut self, setting: &str) -> Result<()> {
-        let (key, value) = setting
-            .split_once('=')
-            .ok_or_else(|| Error::input(format!("`{setting}` is not KEY=VALUE")))?;
-        if let Some(axis) = Axis::named(key) {
-            self.axes
-                .insert(axis, vec![axis.resolve(value).map_err(Error::input)?]);
-            return Ok(());
-        }
-        Plan::replaced(key).map_err(Error::input)?;
-        let file = std::fs::canonicalize(value)
-            .ok()
-            .filter(|file| file.is_file());
-        self.with.insert(
-            key.to_owned(),
-            file.ok_or_else(|| Error::input(format!("{key}: `{value}` is no file")))?,
-        );
-        Ok(())
-    }
-}
-
 impl Flags {
     pub fn overrides(&self) -> Result<Overrides> {
         let read = |file: &Option<PathBuf>| {

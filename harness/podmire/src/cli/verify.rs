@@ -38,7 +38,7 @@ impl Arguments {
         let cases: Vec<Case> = (1..=self.repeat.into())
             .flat_map(|round| [broken.case(round), fixed.case(round)])
             .collect();
-        let mut recording = self.shared.recording.begin()?;
+        let mut recording = self.shared.begin()?;
         let outcomes = recording.run(&cases).await;
         broken.count(&outcomes);
         fixed.count(&outcomes);

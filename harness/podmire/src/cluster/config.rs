@@ -10,8 +10,10 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use podmire_agent::paths;
-use podmire_agent::spec::{Control, Engine, Gate, LogSource, Manager, NodeSpec, Program, Service};
+use podmire_protocol::paths;
+use podmire_protocol::spec::{
+    Control, Engine, Gate, LogSource, Manager, NodeSpec, Program, Service,
+};
 
 use super::Plan;
 use super::pki::Authority;
@@ -47,6 +49,8 @@ impl Blueprint {
             runtime: Path::new(BIN).join(plan.stack.runtime_binary()),
             shim: Path::new(BIN).join(paths::SHIM),
             handlers: HANDLERS.map(str::to_owned).to_vec(),
+            own_handlers: plan.handlers.keys().cloned().collect(),
+            own_binaries: BTreeMap::new(),
             static_pods: "/etc/kubernetes/manifests".into(),
             kubelet_root: "/var/lib/kubelet".into(),
             memory: plan.memory.as_u64(),
@@ -112,7 +116,9 @@ impl Blueprint {
                 Path::new(BIN)
             };
             let bytes = std::fs::read(source).with_context(|| source.display().to_string())?;
-            self.files.insert(directory.join(file), (bytes, 0o755));
+            let path = directory.join(file);
+            self.files.insert(path.clone(), (bytes, 0o755));
+            self.spec.own_binaries.insert(name.clone(), path);
         }
         let authority = Authority::new("registry-ca")?;
         let host = paths::REGISTRY_HOST;
@@ -131,6 +137,11 @@ pub fn write_files(root: &Path, files: &BTreeMap<PathBuf, (Vec<u8>, u32)>) -> Re
     files.iter().try_for_each(|(path, (bytes, mode))| {
         components::write(&components::within(root, path), bytes, *mode)
     })
+}
+
+/// A configuration as TOML.
+pub fn toml(config: &serde_json::Value) -> Result<String> {
+    Ok(::toml::to_string(config)?)
 }
 
 pub fn words(line: &str) -> Vec<String> {

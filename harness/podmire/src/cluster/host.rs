@@ -40,12 +40,8 @@ fn check(
 
 /// Whether this process may start a node with no container engine.
 pub fn is_privileged() -> bool {
-    let status = read("/proc/self/status");
-    let effective = status
-        .lines()
-        .find_map(|line| u64::from_str_radix(line.strip_prefix("CapEff:")?.trim(), 16).ok());
-    nix::unistd::geteuid().is_root()
-        && effective.is_some_and(|bits| bits & CAPABILITIES == CAPABILITIES)
+    let status = procfs::process::Process::myself().and_then(|own| own.status());
+    status.is_ok_and(|own| own.euid == 0 && own.capeff & CAPABILITIES == CAPABILITIES)
 }
 
 fn cgroups() -> (Health, String) {

@@ -8,20 +8,22 @@ mod tests;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
-use podmire_agent::protocol::Request;
+use podmire_protocol::Request;
 use serde_json::json;
 
 use super::docker::{self, container, image, keeper};
 use super::state::StateDir;
 use super::{Driver, Plan};
 use crate::components::{self, Check};
-use crate::{settings, yaml};
+use crate::settings;
 
 pub const DRIVER: Driver = Driver {
     refuses,
     fetch,
     start,
     destroy: keeper::destroy,
+    weight: 1,
+    has_add_ons: false,
 };
 
 /// The networks that k3s has the plugins for. Its `flannel` is the one built into it.
@@ -82,11 +84,11 @@ fn start(plan: &Plan, state: &mut StateDir) -> Result<()> {
 
 /// k3s's kubeconfig, led to the published port; none if it is not whole.
 fn for_the_host(kubeconfig: &str, port: u16) -> Option<String> {
-    let mut config = yaml::documents(kubeconfig).ok()?.pop()?;
+    let mut config = podmire_yaml::documents(kubeconfig).ok()?.pop()?;
     // This is the last line, and the file ends with a line's end.
     config
         .pointer("/users/0/user/client-key-data")
         .filter(|_| kubeconfig.ends_with('\n'))?;
     *config.pointer_mut("/clusters/0/cluster/server")? = json!(format!("https://127.0.0.1:{port}"));
-    yaml::to_string(&config).ok()
+    podmire_yaml::to_string(&config).ok()
 }

@@ -24,6 +24,8 @@ pub const DRIVER: Driver = Driver {
     fetch,
     start,
     destroy: keeper::destroy,
+    weight: 3,
+    has_add_ons: true,
 };
 
 /// kind hands these to the nodes.

@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
-use podmire_agent::paths;
-use podmire_agent::protocol::Request;
-use podmire_agent::spec::{Launch, Launched};
+use podmire_protocol::Request;
+use podmire_protocol::launch::{self, LAUNCH_FILE, Launch, Launched};
+use podmire_protocol::paths;
 
 use super::config::{self, control_plane};
+use super::stack::ADD_ONS;
 use super::state::StateDir;
 use super::{Driver, Link, Node, Plan};
 use crate::components::{self, Check, catalog};
@@ -20,10 +21,25 @@ pub const DRIVER: Driver = Driver {
     fetch,
     start,
     destroy,
+    weight: 1,
+    has_add_ons: false,
 };
 
+/// The directory of the agent's socket, in the state directory.
+const CONTROL: &str = "control";
+
+fn node(state: &StateDir, static_pods: PathBuf) -> Node {
+    Node {
+        name: control_plane::NODE.to_owned(),
+        link: Link::Socket(state.path.join(CONTROL)),
+        static_pods,
+    }
+}
+
 fn refuses(plan: &Plan) -> Option<String> {
-    let why = if plan.nodes > 1 || plan.kind_config.is_some() {
+    let why = if ADD_ONS.contains(&plan.stack.cni.as_str()) {
+        "this network comes from published images; use --provider kind"
+    } else if plan.nodes > 1 || plan.kind_config.is_some() {
         "a local cluster has one node; use --provider kind"
     } else if plan.egress {
         "a local node has no route out; use --provider kind or k3s"
@@ -75,7 +91,7 @@ fn start(plan: &Plan, state: &mut StateDir) -> Result<()> {
     let mut layers = layers(plan, Check::Quick)?;
     let agent = components::within(&layers[0], paths::AGENT);
     let (blueprint, access) = control_plane::blueprint(plan)?;
-    let (root, control) = (state.path.join("root"), state.path.join("control"));
+    let (root, control) = (state.path.join("root"), state.path.join(CONTROL));
     let static_pods = blueprint.spec.static_pods.clone();
     config::write_files(&root, &blueprint.finish(plan)?)?;
     std::fs::create_dir(&control)?;
@@ -88,7 +104,7 @@ fn start(plan: &Plan, state: &mut StateDir) -> Result<()> {
         delegated: needs_delegation(),
     };
     components::write(
-        &state.path.join(paths::LAUNCH_FILE),
+        &state.path.join(LAUNCH_FILE),
         &serde_json::to_vec(&launch)?,
         0o600,
     )?;
@@ -99,11 +115,7 @@ fn start(plan: &Plan, state: &mut StateDir) -> Result<()> {
         access.kubeconfig(port)?.as_bytes(),
         0o600,
     )?;
-    state.record.nodes = vec![Node {
-        name: launch.hostname,
-        link: Link::Socket(control),
-        static_pods,
-    }];
+    state.record.nodes = vec![node(state, static_pods)];
     state.record.shell = format!("nsenter --all --target {pid} /bin/sh");
     state.save()
 }
@@ -143,13 +155,13 @@ fn spawn_keeper(agent: &Path, launch: &Launch, state: &mut StateDir) -> Result<L
 
 fn destroy(state: &StateDir) -> Result<()> {
     if state.record.kept {
-        for node in &state.record.nodes {
-            // The agent ends without an answer, and one that has ended before gives none either.
-            node.call::<()>(&Request::Halt, &[]).ok();
-        }
+        // The agent ends without an answer, and one that has ended before gives none either.
+        node(state, PathBuf::new())
+            .call::<()>(&Request::Halt, &[])
+            .ok();
     }
     let ended = state.await_end(|| settings::seconds(30));
     ensure!(ended, "its processes do not end");
     // The keeper has done this, unless it was killed.
-    podmire_agent::sweep(&state.path)
+    Ok(launch::sweep(&state.path)?)
 }

@@ -13,6 +13,8 @@ pub const DRIVER: Driver = Driver {
     fetch,
     start,
     destroy: keeper::destroy,
+    weight: 1,
+    has_add_ons: false,
 };
 
 /// The image has the packages alone, so it outlasts a change of agent.

@@ -8,8 +8,9 @@ use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
-use podmire_agent::paths;
-use podmire_agent::protocol::{Logs, Output, Request};
+use podmire_protocol::paths;
+use podmire_protocol::spec::NodeSpec;
+use podmire_protocol::{Logs, Output, Request};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -119,6 +120,11 @@ impl Node {
         .await
     }
 
+    pub async fn spec(&self) -> Result<NodeSpec> {
+        let json: Option<String> = self.ask(Request::Read(paths::SPEC.into())).await?;
+        Ok(serde_json::from_str(&json.unwrap_or_default())?)
+    }
+
     pub async fn logs(&self) -> Result<Logs> {
         self.ask(Request::Logs).await
     }
@@ -143,6 +149,6 @@ pub fn chosen<'a>(nodes: &'a [Node], pattern: Option<&str>) -> Result<Vec<&'a No
 
 /// See [`chosen`].
 pub fn is_called(node: &str, pattern: &str) -> bool {
-    let fits = |pattern: &str| podmire_agent::fault::name_matches(pattern, node, "");
+    let fits = |pattern: &str| podmire_protocol::rule::name_matches(pattern, node, "");
     fits(pattern) || fits(&format!("*-{pattern}"))
 }

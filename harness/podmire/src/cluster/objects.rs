@@ -1,13 +1,14 @@
 //! Creating and deleting API objects of any kind.
 
 use std::path::Path;
-use std::sync::Arc;
+
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use k8s_openapi::api::core::v1::{ConfigMap, Pod, ServiceAccount};
 use kube::api::{
-    DeleteParams, DynamicObject, GetParams, GroupVersionKind, Patch, PatchParams, TypeMeta,
+    DeleteParams, DynamicObject, GetParams, GroupVersionKind, ListParams, Patch, PatchParams,
+    TypeMeta,
 };
 use kube::config::{KubeConfigOptions, Kubeconfig};
 use kube::discovery::{self, ApiCapabilities, ApiResource, Scope};
@@ -22,9 +23,7 @@ const POLL: Duration = Duration::from_millis(50);
 
 pub async fn client(kubeconfig: &Path) -> Result<Client> {
     // A program that links both of rustls's back ends must choose, unless it has done so.
-    Arc::unwrap_or_clone(podmire_agent::tls::provider())
-        .install_default()
-        .ok();
+    crate::tls::provider().install_default().ok();
     let file = Kubeconfig::read_from(kubeconfig)?;
     let mut config =
         kube::Config::from_custom_kubeconfig(file, &KubeConfigOptions::default()).await?;
@@ -92,6 +91,23 @@ async fn once_served<T, F: Future<Output = Result<T>>>(attempt: impl Fn() -> F) 
 struct UnknownKind(String);
 
 impl Running {
+    /// Waits until the API server answers from its store. A watch is silent on one that hangs.
+    pub async fn answers(&self, limit: Duration) -> Result<()> {
+        let (pods, one) = (
+            Api::<Pod>::all(self.client.clone()),
+            ListParams::default().limit(1),
+        );
+        let answered = async {
+            while pods.list_metadata(&one).await.is_err() {
+                tokio::time::sleep(POLL).await;
+            }
+        };
+        tokio::time::timeout(limit, answered)
+            .await
+            .ok()
+            .context("the API server does not answer")
+    }
+
     /// The API of a kind, given as `Deployment` or `deployments`, in any group.
     pub async fn api_of(&self, kind: &str, namespace: Option<&str>) -> Result<Api<DynamicObject>> {
         let found = once_served(|| async {

@@ -1,8 +1,9 @@
 //! A live copy of a cluster's pods, nodes and events, kept by watches.
 //!
-//! Every change is broadcast as a whole [`World`], so that "stays true" misses no flicker.
+//! Every change is broadcast as a whole [`World`], so that "stays true" misses no flicker. A
+//! world also says what it does not know, because a watch is down.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, SystemTime};
 
@@ -30,6 +31,14 @@ pub struct World {
     pub runtime_classes: Objects<RuntimeClass>,
     /// The newest resource version among the changes to pods.
     pub pod_version: u64,
+    /// The kinds whose watches are up. What it holds of any other may be out of date.
+    current: BTreeSet<&'static str>,
+}
+
+impl World {
+    pub fn knows<K: Watched>(&self) -> bool {
+        self.current.contains(K::NOUN)
+    }
 }
 
 /// A pod or node coming into a state, or an event being reported.
@@ -41,14 +50,16 @@ pub struct Change {
     /// The pod as `namespace/name`, or the node.
     pub subject: String,
     pub text: String,
-    /// Whether the cluster was healthy after it.
-    pub healthy: bool,
 }
 
 #[derive(Default)]
 struct Seen {
     world: Arc<World>,
     history: Vec<Change>,
+    /// When it became healthy, and when it ceased to be known as such.
+    health: Vec<(SystemTime, bool)>,
+    /// Each pod, node and event that there has been. A pod is here once for each node and set of labels.
+    ever: World,
 }
 
 #[derive(Clone)]
@@ -64,7 +75,7 @@ pub struct Observer {
 }
 
 /// A kind of object that is watched.
-trait Watched:
+pub trait Watched:
     Resource<DynamicType = ()>
     + Clone
     + std::fmt::Debug
@@ -81,6 +92,10 @@ trait Watched:
     fn summary(&self) -> Option<(String, String)> {
         None
     }
+    /// What it can be chosen by, beside its name.
+    fn traits(&self) -> String {
+        String::new()
+    }
 }
 
 fn key(object: &impl ResourceExt) -> String {
@@ -96,6 +111,9 @@ impl Watched for Pod {
 
     fn summary(&self) -> Option<(String, String)> {
         Some((key(self), status::pod_summary(self)))
+    }
+    fn traits(&self) -> String {
+        format!("{} {:?}", status::node_of(self), self.labels())
     }
 }
 
@@ -136,18 +154,41 @@ impl Shared {
         self.seen.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn change<K: Watched>(&self, mut object: K, gone: bool) {
+    fn announce(&self, seen: &mut Seen) {
+        let healthy = status::is_healthy(&seen.world);
+        if seen.health.last().is_none_or(|(_, was)| *was != healthy) {
+            seen.health.push((SystemTime::now(), healthy));
+        }
+        // Nobody may be listening.
+        self.changes.send(Arc::clone(&seen.world)).ok();
+    }
+
+    fn set_current<K: Watched>(&self, is_current: bool) {
         let mut seen = self.seen();
+        if seen.world.knows::<K>() != is_current {
+            let current = &mut Arc::make_mut(&mut seen.world).current;
+            if is_current {
+                current.insert(K::NOUN)
+            } else {
+                current.remove(K::NOUN)
+            };
+            self.announce(&mut seen);
+        }
+    }
+
+    fn change<K: Watched>(&self, mut object: K, gone: bool) {
+        let seen = &mut *self.seen();
         let world = Arc::make_mut(&mut seen.world);
         object.meta_mut().managed_fields = None;
         if K::NOUN == Pod::NOUN {
             world.pod_version = world.pod_version.max(status::version(&object));
         }
-        let (key, mut now) = (key(&object), object.summary());
+        let (key, mut now, object) = (key(&object), object.summary(), Arc::new(object));
+        K::of(&mut seen.ever).insert(format!("{key} {}", object.traits()), Arc::clone(&object));
         let before = if gone {
             K::of(world).remove(&key)
         } else {
-            K::of(world).insert(key, Arc::new(object))
+            K::of(world).insert(key, object)
         };
         if gone {
             now = now
@@ -157,40 +198,44 @@ impl Shared {
         if now != before.and_then(|before| before.summary())
             && let Some((subject, text)) = now
         {
-            let healthy = status::is_healthy(world);
             seen.history.push(Change {
                 at: SystemTime::now(),
                 kind: K::NOUN,
                 subject,
                 text,
-                healthy,
             });
         }
-        // Nobody may be listening.
-        self.changes.send(Arc::clone(&seen.world)).ok();
+        self.announce(seen);
     }
 
+    /// After an error it lists anew, since a watch that merely resumes does not say when it has caught up.
     async fn watch<K: Watched>(self, client: Client) {
-        let mut events = watcher(Api::<K>::all(client), watcher::Config::default()).boxed();
-        let mut unlisted: Objects<K> = Objects::new();
-        while let Some(event) = events.next().await {
-            match event {
-                Ok(watcher::Event::Init) => {
-                    unlisted = K::of(Arc::make_mut(&mut self.seen().world)).clone()
-                }
-                Ok(watcher::Event::Apply(object) | watcher::Event::InitApply(object)) => {
-                    unlisted.remove(&key(&object));
-                    self.change(object, false);
-                }
-                Ok(watcher::Event::Delete(object)) => self.change(object, true),
-                // What a fresh list lacks was deleted while the watch was down.
-                Ok(watcher::Event::InitDone) => {
-                    for object in std::mem::take(&mut unlisted).into_values() {
-                        self.change(Arc::unwrap_or_clone(object), true);
+        loop {
+            let mut events =
+                watcher(Api::<K>::all(client.clone()), watcher::Config::default()).boxed();
+            let mut unlisted: Objects<K> = Objects::new();
+            while let Some(Ok(event)) = events.next().await {
+                match event {
+                    watcher::Event::Init => {
+                        self.set_current::<K>(false);
+                        unlisted = K::of(Arc::make_mut(&mut self.seen().world)).clone();
+                    }
+                    watcher::Event::Apply(object) | watcher::Event::InitApply(object) => {
+                        unlisted.remove(&key(&object));
+                        self.change(object, false);
+                    }
+                    watcher::Event::Delete(object) => self.change(object, true),
+                    // What a fresh list lacks was deleted while the watch was down.
+                    watcher::Event::InitDone => {
+                        for object in std::mem::take(&mut unlisted).into_values() {
+                            self.change(Arc::unwrap_or_clone(object), true);
+                        }
+                        self.set_current::<K>(true);
                     }
                 }
-                Err(_) => tokio::time::sleep(crate::settings::scaled(RETRY)).await,
             }
+            self.set_current::<K>(false);
+            tokio::time::sleep(crate::settings::scaled(RETRY)).await;
         }
     }
 }
@@ -220,17 +265,24 @@ impl Observer {
         self.shared.seen().history.clone()
     }
 
-    /// The world as it is now, and then after each change.
+    pub fn health(&self) -> Vec<(SystemTime, bool)> {
+        self.shared.seen().health.clone()
+    }
+
+    /// All that there has been, be it gone now.
+    pub fn ever(&self) -> World {
+        self.shared.seen().ever.clone()
+    }
+
+    /// The world as it is now, and then after each change. A reader that falls behind gets one that knows nothing.
     pub fn worlds(&self) -> impl Stream<Item = Arc<World>> + Send + use<> {
         let seen = self.shared.seen();
         let later =
             futures::stream::unfold(self.shared.changes.subscribe(), async |mut changes| {
-                loop {
-                    match changes.recv().await {
-                        Ok(world) => return Some((world, changes)),
-                        Err(broadcast::error::RecvError::Lagged(_)) => {}
-                        Err(broadcast::error::RecvError::Closed) => return None,
-                    }
+                match changes.recv().await {
+                    Ok(world) => Some((world, changes)),
+                    Err(broadcast::error::RecvError::Lagged(_)) => Some((Arc::default(), changes)),
+                    Err(broadcast::error::RecvError::Closed) => None,
                 }
             });
         futures::stream::iter([Arc::clone(&seen.world)]).chain(later)

@@ -8,8 +8,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use super::stack::ADD_ONS;
-use super::{Provider, Stack};
+use super::Stack;
+use super::memory::{self, Size};
 
 /// A runtime handler from the user's own binaries, such as Kata's or gVisor's.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -112,6 +112,24 @@ impl Plan {
         }
     }
 
+    /// A word on a size that is allowed and means nothing.
+    pub fn doubt(&self) -> Option<String> {
+        let host = ByteSize(memory::total());
+        (self.memory > host.max(Self::default().memory)).then(|| {
+            format!(
+                "`cluster.memory` is {}, and this host has {host}, so it bounds nothing",
+                self.memory
+            )
+        })
+    }
+
+    pub fn size(&self) -> Size {
+        Size {
+            memory: self.memory.as_u64(),
+            disk: self.disk.as_u64(),
+        }
+    }
+
     /// The folders that the handlers lay over a node's root.
     pub fn handler_roots(&self) -> impl Iterator<Item = PathBuf> {
         self.handlers
@@ -130,10 +148,6 @@ impl Plan {
             "a scenario's own handlers need containerd"
         } else if stack.cni == "custom" && self.conflist.is_none() {
             "the `custom` network needs a conflist"
-        } else if ADD_ONS.contains(&stack.cni.as_str())
-            && matches!(stack.provider, Provider::Local | Provider::Docker)
-        {
-            "this network comes from published images; use --provider kind"
         } else {
             return (stack.provider.driver().refuses)(self);
         };

@@ -101,7 +101,7 @@ impl Axis {
     pub fn resolve(self, text: &str) -> Result<&'static str, String> {
         let lower = text.trim().to_lowercase();
         let wanted = match (self, lower.as_str()) {
-            // YAML reads 1.30 as a number.
+            // What a tool that rewrites YAML or JSON makes of 1.30.
             (Self::Kubernetes, "1.3") => "1.30",
             (Self::Kubernetes, version) => version.trim_start_matches('v'),
             (Self::Engine, "cri-o") => CRIO,

@@ -6,10 +6,11 @@
 use std::fs::{DirBuilder, File};
 use std::io::Write;
 use std::os::unix::fs::DirBuilderExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
+use podmire_protocol::launch::LAUNCH_FILE;
 use serde::{Deserialize, Serialize};
 
 use super::{Node, Provider};
@@ -29,6 +30,30 @@ pub struct Record {
     pub nodes: Vec<Node>,
     /// A command that opens a shell on the first node.
     pub shell: String,
+}
+
+impl Record {
+    /// As much as it takes to remove a cluster whose record is corrupt. If it still runs, it was kept.
+    fn salvaged(path: &Path) -> Self {
+        let is_local = path.join(LAUNCH_FILE).exists() || !path.join(CONSOLE).exists();
+        Self {
+            id: path
+                .file_name()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .into_owned(),
+            // All the others are removed alike, by their id.
+            provider: if is_local {
+                Provider::Local
+            } else {
+                Provider::Docker
+            },
+            kept: File::open(path.join(CONSOLE))
+                .is_ok_and(|console| console.try_lock_shared().is_err()),
+            nodes: Vec::new(),
+            shell: String::new(),
+        }
+    }
 }
 
 /// The directory of one cluster.
@@ -93,8 +118,8 @@ impl StateDir {
             }
             match std::fs::read(path.join(RECORD)) {
                 Ok(json) => {
-                    let record = serde_json::from_slice(&json)
-                        .with_context(|| path.join(RECORD).display().to_string())?;
+                    let record =
+                        serde_json::from_slice(&json).unwrap_or_else(|_| Record::salvaged(&path));
                     found.push(Self {
                         path,
                         record,

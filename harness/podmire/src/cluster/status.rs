@@ -174,14 +174,36 @@ pub fn ailing_node(world: &World) -> Option<String> {
     })
 }
 
-/// Whether every node is Ready with no pressure, and every pod is Ready or has run to its end.
-pub fn is_healthy(world: &World) -> bool {
-    let settled = |pod: &Pod| {
-        pod.metadata.deletion_timestamp.is_none() && matches!(phase(pod), "Succeeded" | "Failed")
+/// Whether a pod is not as it should be. One that has failed is in order if it has been replaced.
+pub fn is_broken(pod: &Pod, world: &World) -> bool {
+    let owner = pod
+        .owner_references()
+        .iter()
+        .find(|owner| owner.controller == Some(true));
+    let is_replaced = || {
+        owner.is_some_and(|owner| {
+            let is_heir =
+                |other: &Pod| other.owner_references().contains(owner) && phase(other) != "Failed";
+            match owner.kind.as_str() {
+                "Node" => false,
+                // A Job may give up.
+                "Job" => world.pods.values().any(|other| is_heir(other)),
+                _ => true,
+            }
+        })
     };
-    ailing_node(world).is_none()
-        && world
-            .pods
-            .values()
-            .all(|pod| pod_is_ready(pod) || settled(pod))
+    match phase(pod) {
+        _ if pod.metadata.deletion_timestamp.is_some() => true,
+        "Succeeded" => false,
+        "Failed" => !is_replaced(),
+        _ => !pod_is_ready(pod),
+    }
+}
+
+/// Whether every node is known to be Ready with no pressure, and no pod to be broken.
+pub fn is_healthy(world: &World) -> bool {
+    world.knows::<Pod>()
+        && world.knows::<Node>()
+        && ailing_node(world).is_none()
+        && !world.pods.values().any(|pod| is_broken(pod, world))
 }

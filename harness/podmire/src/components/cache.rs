@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs::File;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -27,6 +28,26 @@ struct Stamp {
 
 const ROOT: &str = "root";
 const STAMPS: &str = "files.json";
+const SHAPES: &str = "shapes.json";
+
+/// What a copy of a cache tends to lose: each entry's type and mode, and where each link leads.
+type Shapes = BTreeMap<PathBuf, (u32, Option<PathBuf>)>;
+
+fn shape(path: &Path) -> std::io::Result<(u32, Option<PathBuf>)> {
+    // Its type, and its owner's permissions. The others' vary with the umask.
+    Ok((
+        path.symlink_metadata()?.mode() & 0o170700,
+        path.read_link().ok(),
+    ))
+}
+
+fn shapes(root: &Path) -> Result<Shapes> {
+    let each = |entry: walkdir::Result<walkdir::DirEntry>| {
+        let path = entry?.into_path();
+        Ok((path.strip_prefix(root)?.to_owned(), shape(&path)?))
+    };
+    walkdir::WalkDir::new(root).into_iter().map(each).collect()
+}
 
 fn layers() -> Result<PathBuf> {
     Ok(settings::cache()?
@@ -60,6 +81,19 @@ fn stamp(root: &Path) -> Result<BTreeMap<PathBuf, Stamp>> {
 fn flaw(entry: &Path, check: Check) -> Result<()> {
     let stamps: BTreeMap<PathBuf, Stamp> =
         serde_json::from_slice(&std::fs::read(entry.join(STAMPS))?)?;
+    // An entry with no shapes still serves a run, which may be offline. `fetch` replaces it.
+    if check == Check::Full || entry.join(SHAPES).exists() {
+        let json =
+            std::fs::read(entry.join(SHAPES)).context("its modes and links are not on record")?;
+        for (name, wanted) in serde_json::from_slice::<Shapes>(&json)? {
+            let sound = shape(&entry.join(ROOT).join(&name)).is_ok_and(|has| has == wanted);
+            anyhow::ensure!(
+                sound,
+                "{} is gone, or has lost its mode or its link",
+                name.display()
+            );
+        }
+    }
     for (name, stamp) in stamps {
         let path = entry.join(ROOT).join(&name);
         let metadata = path
@@ -95,14 +129,19 @@ fn entry_in(
     match flaw(&entry, check) {
         Ok(()) => return Ok(entry.join(ROOT)),
         Err(flaw) if entry.exists() => {
-            eprintln!("the cached {name} is corrupt ({flaw:#}); fetching it again")
+            eprintln!("the cached {name} cannot be trusted ({flaw:#}); fetching it again")
         }
         Err(_) => {}
     }
     let draft = layers.join(format!("{name}.part"));
-    for stale in [&draft, &entry].into_iter().filter(|stale| stale.exists()) {
-        std::fs::remove_dir_all(stale)?;
-    }
+    let clear = |stale: &Path| {
+        if stale.exists() {
+            std::fs::remove_dir_all(stale)
+        } else {
+            Ok(())
+        }
+    };
+    clear(&draft)?;
     let made = (|| {
         std::fs::create_dir_all(draft.join(ROOT))?;
         fill(&draft.join(ROOT))?;
@@ -110,6 +149,11 @@ fn entry_in(
             draft.join(STAMPS),
             serde_json::to_vec(&stamp(&draft.join(ROOT))?)?,
         )?;
+        std::fs::write(
+            draft.join(SHAPES),
+            serde_json::to_vec(&shapes(&draft.join(ROOT))?)?,
+        )?;
+        clear(&entry)?;
         anyhow::Ok(std::fs::rename(&draft, &entry)?)
     })();
     if made.is_err() {
@@ -148,6 +192,28 @@ mod tests {
             .unwrap();
         entry_in(cache.path(), "x", Check::Quick, write).unwrap();
         assert_eq!(std::fs::read_to_string(root.join("tool")).unwrap(), "sound");
+    }
+
+    #[test]
+    fn a_lost_run_bit_or_link_is_fetched_again() {
+        use std::os::unix::fs::{PermissionsExt, symlink};
+        let chmod = |root: &Path, mode| {
+            std::fs::set_permissions(root.join("tool"), PermissionsExt::from_mode(mode))
+        };
+        let fill = |root: &Path| {
+            write(root)?;
+            chmod(root, 0o755)?;
+            Ok(symlink("tool", root.join("link"))?)
+        };
+        let cache = tempfile::tempdir().unwrap();
+        let get = || entry_in(cache.path(), "x", Check::Quick, fill).unwrap();
+        let sound = shapes(&get()).unwrap();
+        chmod(&get(), 0o644).unwrap();
+        assert_eq!(shapes(&get()).unwrap(), sound);
+        let link = get().join("link");
+        std::fs::remove_file(&link).unwrap();
+        std::fs::write(&link, "sound").unwrap();
+        assert_eq!(shapes(&get()).unwrap(), sound);
     }
 
     #[test]

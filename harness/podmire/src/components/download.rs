@@ -17,7 +17,7 @@ const WORTH_A_LINE: u64 = 2 << 20;
 static HTTP: LazyLock<ureq::Agent> = LazyLock::new(|| {
     let tls = TlsConfig::builder()
         .root_certs(RootCerts::PlatformVerifier)
-        .unversioned_rustls_crypto_provider(podmire_agent::tls::provider());
+        .unversioned_rustls_crypto_provider(crate::tls::provider().into());
     ureq::Agent::config_builder()
         .tls_config(tls.build())
         .timeout_connect(Some(settings::seconds(30)))

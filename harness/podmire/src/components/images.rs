@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use podmire_agent::paths;
+use podmire_protocol::paths;
 use serde_json::{Value, json};
 
 use super::{unpack, within};

@@ -148,6 +148,7 @@ pub fn plan(seed: u64, number: usize) -> Plan {
 mod tests {
     use super::*;
     use crate::cluster::Stack;
+    use crate::explore::plan::Mark;
     use crate::scenario::{Scenario, Source};
 
     fn text(seed: u64, number: usize) -> String {
@@ -169,6 +170,23 @@ mod tests {
             unseen.retain(|dish| plan(0, number).faults().all(|fault| fault.dish != *dish));
         }
         assert!(unseen.is_empty(), "{unseen:?}");
+    }
+
+    #[test]
+    fn a_found_scenario_marks_its_bug() {
+        let marked = |mark: Mark| {
+            let text = plan(0, 1).scenario("found", "Found", &Stack::default(), Some(&mark));
+            let scenario = Scenario::parse(&text, Source::Disk("found.yaml".into())).unwrap();
+            let steps = &scenario.steps;
+            (
+                steps[steps.len() - 1].bug,
+                steps.iter().filter(|step| step.bug).count(),
+                scenario.audit_is_the_bug,
+            )
+        };
+        assert_eq!(marked(Mark::LastMove), (true, 1, false));
+        assert_eq!(marked(Mark::Step("sleep: 1s".into())), (true, 1, false));
+        assert_eq!(marked(Mark::Audit), (false, 0, true));
     }
 
     #[test]

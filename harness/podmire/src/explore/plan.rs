@@ -91,6 +91,15 @@ pub struct Step {
     pub awaits: Option<(Workload, bool)>,
 }
 
+/// Where a scenario shows its bug.
+pub enum Mark {
+    /// In what its last move expects.
+    LastMove,
+    Audit,
+    /// In this step, which is added at its end.
+    Step(String),
+}
+
 /// What the moves so far have asked for.
 #[derive(Default)]
 pub struct Model {
@@ -189,8 +198,14 @@ impl Plan {
         steps
     }
 
-    /// The text of a scenario file, with one more step at its end if that is given.
-    pub fn scenario(&self, name: &str, summary: &str, stack: &Stack, last: Option<&str>) -> String {
+    /// The text of a scenario file, with its bug marked if it has one.
+    pub fn scenario(
+        &self,
+        name: &str,
+        summary: &str,
+        stack: &Stack,
+        mark: Option<&Mark>,
+    ) -> String {
         let axes = Axis::ALL
             .into_iter()
             .filter(|axis| stack.get(*axis) != Stack::default().get(*axis));
@@ -201,14 +216,19 @@ impl Plan {
             "schema: 1\nname: {name}\nsummary: {summary}\ntags: [explore]\ncluster:\n{axes}  \
              kubelet: {{runtimeRequestTimeout: {REQUEST_TIMEOUT}}}\nsteps:\n"
         );
-        for step in self
-            .steps()
-            .iter()
-            .map(|step| step.yaml.as_str())
-            .chain(last)
-        {
-            text += &format!("  - {}\n", step.replace('\n', "\n    "));
+        let steps = self.steps();
+        for step in &steps {
+            text += &format!("  - {}\n", step.yaml.replace('\n', "\n    "));
+            let is_last =
+                step.awaits.is_some() && steps.last().is_some_and(|last| last.place == step.place);
+            if is_last && matches!(mark, Some(Mark::LastMove)) {
+                text += "    bug: true\n";
+            }
         }
-        text
+        match mark {
+            Some(Mark::Audit) => text + "audit: {bug: true}\n",
+            Some(Mark::Step(step)) => text + &format!("  - {step}\n    bug: true\n"),
+            Some(Mark::LastMove) | None => text,
+        }
     }
 }

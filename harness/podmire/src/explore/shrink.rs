@@ -141,7 +141,7 @@ pub async fn shrink<Run>(
 
 #[cfg(test)]
 mod tests {
-    use podmire_agent::protocol::Resource;
+    use podmire_protocol::Resource;
 
     use super::*;
     use crate::explore::grammar;

@@ -2,14 +2,14 @@
 
 use std::fmt;
 
-use podmire_agent::protocol::Resource;
+use podmire_protocol::Resource;
 
 use super::menu::{ENGINE_GONE, KUBELET_GONE};
-use super::plan::{Move, Plan};
+use super::plan::{Mark, Move, Plan};
 use super::workload::Workload;
 use crate::Cause;
 use crate::diagnosis::{Finding, Role};
-use crate::runner::{Outcome, Verdict};
+use crate::outcome::{Outcome, Verdict};
 
 /// A broken invariant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,14 +41,16 @@ impl fmt::Display for Symptom {
 }
 
 impl Symptom {
-    /// The step that a scenario needs at its end to fail for this. The others fail by themselves.
-    pub fn last_step(self, outcome: &Outcome) -> Option<String> {
-        let Self::Blamed(blamed) = self else {
-            return None;
+    /// Where a shrunk plan's scenario shows it.
+    pub fn mark(self, outcome: &Outcome) -> Mark {
+        let blamed = match self {
+            Self::Stuck { .. } => return Mark::LastMove,
+            Self::Leak(_) => return Mark::Audit,
+            Self::Blamed(cause) => cause,
         };
         let first = findings(outcome).find(|finding| finding.cause != blamed);
         let first = first.map_or("none", |finding| finding.cause.id());
-        Some(format!(
+        Mark::Step(format!(
             "diagnose: {{cause: {first}, without: [{blamed}], within: 0s}}"
         ))
     }

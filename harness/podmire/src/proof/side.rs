@@ -1,13 +1,13 @@
 //! One setting of the cluster, and how a scenario fares under it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use serde::Serialize;
 
 use crate::Result;
+use crate::outcome::{Outcome, Verdict};
 use crate::report::markdown::{self, Table};
-use crate::runner::{Outcome, Verdict};
 use crate::scenario::{self, Case, Overrides, Scenario};
 
 /// Counts of runs. Only those that failed or passed say anything of a bug.
@@ -21,6 +21,8 @@ pub struct Tally {
     pub failures: BTreeMap<String, usize>,
     /// Why the first run that was left out was.
     pub trouble: Option<String>,
+    #[serde(skip)]
+    pub warnings: BTreeSet<String>,
 }
 
 impl Tally {
@@ -29,15 +31,12 @@ impl Tally {
     }
 
     pub fn add(&mut self, outcome: &Outcome) {
+        self.warnings.extend(outcome.detail.warnings.clone());
         match outcome.verdict {
             Verdict::Pass => self.passed += 1,
             Verdict::Fail => {
                 self.failed += 1;
-                let step = outcome.failed_step();
-                let place = step.map_or("the audit for leaks".to_owned(), |step| {
-                    format!("step {}, {}", step.number, step.text)
-                });
-                *self.failures.entry(place).or_default() += 1;
+                *self.failures.entry(outcome.place_of_failure()).or_default() += 1;
             }
             Verdict::Inconclusive | Verdict::Skipped => {
                 self.left_out += 1;
@@ -117,6 +116,26 @@ pub struct Summary<'a> {
 }
 
 impl Summary<'_> {
+    /// What the reader must know of the scenario itself.
+    fn caveats(&self) -> Vec<String> {
+        let unmarked = self
+            .sides
+            .iter()
+            .any(|side| side.tally.failed > 0 && !side.case.scenario.is_marked());
+        let advice = "No step is marked `bug: true`, so check that these failures are the bug.";
+        let warnings: BTreeSet<&String> = self
+            .sides
+            .iter()
+            .flat_map(|side| &side.tally.warnings)
+            .collect();
+        let warnings = warnings
+            .into_iter()
+            .map(|warning| format!("Warning: {warning}"));
+        warnings
+            .chain(unmarked.then(|| advice.to_owned()))
+            .collect()
+    }
+
     pub fn text(&self) -> String {
         let mut lines: Vec<String> = Vec::new();
         for Side {
@@ -135,6 +154,7 @@ impl Summary<'_> {
         }
         lines.push(String::new());
         lines.extend(self.sides.iter().flat_map(|side| side.remarks()));
+        lines.extend(self.caveats());
         lines.extend(self.sentences.clone());
         lines.push(format!("\n{}", self.headline));
         crate::diagnosis::printable(&lines.join("\n")).into_owned()
@@ -160,7 +180,12 @@ impl Summary<'_> {
                 &left_out,
             ]);
         }
-        let remarks = markdown::list(self.sides.iter().flat_map(|side| side.remarks()));
+        let remarks = markdown::list(
+            self.sides
+                .iter()
+                .flat_map(|side| side.remarks())
+                .chain(self.caveats()),
+        );
         let sentences = markdown::text(&self.sentences.join(" "));
         format!(
             "### {}\n\n{table}\n{remarks}\n{sentences}\n",

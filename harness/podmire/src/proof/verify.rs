@@ -103,7 +103,7 @@ mod tests {
     use rstest::rstest;
 
     use super::*;
-    use crate::runner::{Outcome, Verdict};
+    use crate::outcome::{Outcome, Verdict};
 
     /// A run for each letter: `f`ail, `p`ass, `i`nconclusive, `s`kipped.
     fn tally(runs: &str) -> Tally {

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::series::{count, grouped};
 use super::{Report, terminal};
-use crate::runner::{Outcome, Verdict};
+use crate::outcome::{Outcome, Verdict};
 
 /// A recovery is slower when its median has grown by both this factor and this many seconds.
 /// The kubelet retries every 10 to 15 s, so where a heal falls in that cycle must not count.

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use super::{Report, series};
 use crate::cluster::Stack;
 use crate::diagnosis::printable;
-use crate::runner::{Outcome, Verdict};
+use crate::outcome::{Outcome, Verdict};
 
 /// A link to a file below the page. Any other character could make it one to somewhere else.
 fn link(path: &str) -> Option<&str> {
@@ -110,6 +110,7 @@ pub fn render(report: &Report, root: &Path) -> anyhow::Result<String> {
         "seed": report.seed,
         "shard": report.shard,
         "no_faults": report.no_faults,
+        "controls": report.controls,
         "remarks": report.remarks(),
         "grid": grid,
         "cases": cases,

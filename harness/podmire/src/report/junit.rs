@@ -6,11 +6,11 @@ use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
 use super::Report;
 use crate::diagnosis::printable;
-use crate::runner::{Outcome, Verdict};
+use crate::outcome::{Outcome, Verdict};
 
-/// XML has no way to write control characters, nor these two.
+/// XML has no way to write control characters.
 fn text(raw: &str) -> String {
-    printable(raw).replace(['\u{fffe}', '\u{ffff}'], "")
+    printable(raw).into_owned()
 }
 
 /// A merged run's missing shard must not look green here either.
@@ -45,6 +45,12 @@ fn case(outcome: &Outcome) -> TestCase {
         "podmire.{}",
         text(&outcome.cluster.to_string()).replace('.', "_")
     ));
+    if !outcome.detail.warnings.is_empty() {
+        case.set_system_err(text(&format!(
+            "warning: {}",
+            outcome.detail.warnings.join("\nwarning: ")
+        )));
+    }
     case.set_time(Duration::try_from_secs_f64(outcome.duration_s).unwrap_or_default());
     case.add_properties(
         outcome

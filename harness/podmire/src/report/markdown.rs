@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::{Report, terminal};
 use crate::diagnosis::printable;
-use crate::runner::{Outcome, Verdict};
+use crate::outcome::{Outcome, Verdict};
 
 /// One line that shows as it is: no markup, HTML, link, mention or end of a cell.
 pub fn text(raw: &str) -> String {

@@ -38,6 +38,33 @@ impl Part {
         Ok(Self { file, report })
     }
 
+    /// The files in which `verify`, `bisect` or `explore` gave its result beside this report. They
+    /// cannot be made again from the report.
+    pub fn conclusions(&self) -> Result<Vec<(&'static str, String)>> {
+        let (beside, mut files) = (|name: &str| self.file.with_file_name(name), Vec::new());
+        for names in [
+            &["verify.json", "summary.md"][..],
+            &["bisect.json", "summary.md"],
+            &["explore.json"],
+        ] {
+            for name in names
+                .iter()
+                .filter(|name| beside(names[0]).is_file() && beside(name).is_file())
+            {
+                let text = std::fs::read_to_string(beside(name));
+                files.push((
+                    *name,
+                    text.map_err(|error| {
+                        Error::input(format!("cannot read {}: {error}", beside(name).display()))
+                    })?,
+                ));
+            }
+        }
+        files.sort();
+        files.dedup();
+        Ok(files)
+    }
+
     /// Copies each case's folder. A case whose evidence is not beside the report has none after this.
     pub fn copy_evidence(&mut self, to: &Path) -> anyhow::Result<()> {
         let root = self.file.with_file_name(".");
@@ -67,7 +94,7 @@ impl Part {
 }
 
 /// What the shards of one run have in common.
-fn identity(report: &Report) -> [(&'static str, String); 5] {
+fn identity(report: &Report) -> [(&'static str, String); 6] {
     [
         (
             "the number of shards",
@@ -76,6 +103,7 @@ fn identity(report: &Report) -> [(&'static str, String); 5] {
         ("the selection of cases", report.selection.clone()),
         ("the seed", report.seed.to_string()),
         ("--no-faults", report.no_faults.to_string()),
+        ("--controls", report.controls.to_string()),
         ("podmire's version", report.podmire.clone()),
     ]
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::terminal;
-use crate::runner::{Outcome, Verdict};
+use crate::outcome::{Outcome, Verdict};
 
 /// Cases in groups that have the same key, in the order in which they first appear.
 pub fn grouped<'a, K: PartialEq>(

@@ -1,55 +1,10 @@
-//! Live progress and the summary. Colour follows the terminal and `NO_COLOR`.
-
-use std::collections::BTreeMap;
-use std::sync::{Mutex, PoisonError};
-use std::time::Duration;
+//! A case's line and a run's summary. Colour follows the terminal and `NO_COLOR`.
 
 use console::style;
-use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
 
 use super::Report;
-use crate::diagnosis::{printable, redact};
-use crate::runner::{Outcome, Progress, Verdict};
-use crate::scenario::Case;
-
-/// On a terminal, a line for each case under way; elsewhere, a line for each step.
-#[derive(Default)]
-pub struct Live {
-    all: MultiProgress,
-    each: Mutex<BTreeMap<String, ProgressBar>>,
-}
-
-impl Progress for Live {
-    fn doing(&self, case: &Case, what: &str) {
-        let what = printable(&redact(what)).replace('\n', " ");
-        if self.all.is_hidden() {
-            return crate::cli::note(format_args!("{}: {what}", case.id));
-        }
-        let mut each = self.each.lock().unwrap_or_else(PoisonError::into_inner);
-        let bar = each.entry(case.id.clone()).or_insert_with(|| {
-            let look = ProgressStyle::with_template(
-                "{spinner} {elapsed:>4} {prefix:.bold} {wide_msg:.dim}",
-            );
-            let bar = self
-                .all
-                .add(ProgressBar::new_spinner().with_prefix(case.id.clone()));
-            bar.set_style(look.unwrap_or_else(|_| ProgressStyle::default_spinner()));
-            bar.enable_steady_tick(Duration::from_millis(200));
-            bar
-        });
-        bar.set_message(what);
-    }
-
-    fn ended(&self, outcome: &Outcome) {
-        let bar = self
-            .each
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .remove(&outcome.detail.id);
-        bar.inspect(ProgressBar::finish_and_clear);
-        self.all.suspend(|| crate::cli::say(line(outcome)));
-    }
-}
+use crate::diagnosis::printable;
+use crate::outcome::{Outcome, Verdict};
 
 /// A case's name, with what sets its stack apart from the default.
 pub fn title(outcome: &Outcome) -> String {
@@ -87,6 +42,12 @@ pub fn line(outcome: &Outcome) -> String {
             .recovery_s
             .map(|seconds| format!("recovered in {seconds:.1}s")),
     );
+    let control = outcome
+        .detail
+        .control
+        .iter()
+        .filter(|control| control.verdict == Verdict::Fail);
+    facts.extend(control.map(|_| "fails with no faults".to_owned()));
     facts.extend(
         outcome
             .reason

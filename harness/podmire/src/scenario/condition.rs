@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use podmire_agent::fault::Selector;
-use podmire_agent::protocol::Resource;
+use podmire_protocol::Resource;
+use podmire_protocol::rule::Selector;
 use serde_json::Value;
 use serde_json_path::JsonPath;
 
@@ -102,6 +102,16 @@ pub enum Condition {
         id: String,
         amount: Amount,
     },
+}
+
+impl Condition {
+    /// Whether the API server knows of it, and not the nodes.
+    pub fn is_watched(&self) -> bool {
+        matches!(
+            self,
+            Self::Pods { .. } | Self::Nodes { .. } | Self::Event { .. } | Self::Object { .. }
+        )
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use podmire_agent::fault::Selector;
-use podmire_agent::protocol::Resource;
+use podmire_protocol::Resource;
+use podmire_protocol::rule::Selector;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;

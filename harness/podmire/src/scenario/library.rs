@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::source::is_yaml;
 use super::{Scenario, Source};
-use crate::{Error, Result, yaml};
+use crate::{Error, Result};
 
 pub fn built_in() -> Result<Vec<Scenario>> {
     Source::built_in().into_iter().map(Scenario::load).collect()
@@ -17,7 +17,7 @@ fn is_accessory(file: &Source) -> bool {
     let documents = file
         .read()
         .ok()
-        .and_then(|text| yaml::documents(&text).ok());
+        .and_then(|text| podmire_yaml::documents(&text).ok());
     documents.is_some_and(|all| {
         all.iter()
             .all(|one| one["schema"].is_null() && one["steps"].is_null())
@@ -86,20 +86,27 @@ pub fn select(arguments: &[String], tags: &[String]) -> Result<Vec<Arc<Scenario>
             }
         }
     }
-    if let Some(tag) = tags
-        .iter()
-        .find(|tag| !found.iter().any(|scenario| scenario.has_tag(tag)))
-    {
-        let known: std::collections::BTreeSet<&str> = found
-            .iter()
-            .flat_map(|s| &s.tags)
-            .map(String::as_str)
-            .collect();
-        let known = known.into_iter().collect::<Vec<&str>>().join(", ");
-        return Err(Error::input(format!(
-            "no scenario has the tag `{tag}`; the tags are [{known}]"
-        )));
-    }
+    let mut found: Vec<Arc<Scenario>> = found.into_iter().map(Arc::new).collect();
+    check_tags(&found, tags.iter())?;
     found.retain(|scenario| tags.is_empty() || tags.iter().any(|tag| scenario.has_tag(tag)));
-    Ok(found.into_iter().map(Arc::new).collect())
+    Ok(found)
+}
+
+/// Refuses a tag that would select nothing.
+pub fn check_tags<'a>(
+    scenarios: &[Arc<Scenario>],
+    mut tags: impl Iterator<Item = &'a String>,
+) -> Result<()> {
+    let Some(tag) = tags.find(|tag| !scenarios.iter().any(|scenario| scenario.has_tag(tag))) else {
+        return Ok(());
+    };
+    let known: std::collections::BTreeSet<&str> = scenarios
+        .iter()
+        .flat_map(|scenario| &scenario.tags)
+        .map(String::as_str)
+        .collect();
+    let known = Vec::from_iter(known).join(", ");
+    Err(Error::input(format!(
+        "no scenario has the tag `{tag}`; the tags are [{known}]"
+    )))
 }

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::Scenario;
 use crate::cluster::Plan;
 use crate::cluster::stack::Axis;
+use crate::{Error, Result};
 
 /// What the command line says about clusters. It goes before what a scenario says.
 #[derive(Clone, Debug, Default)]
@@ -24,6 +25,27 @@ pub struct Overrides {
 }
 
 impl Overrides {
+    /// Takes `KEY=VALUE`, where the key is an axis, or a component and the value its path.
+    pub fn set(&mut self, setting: &str) -> Result<()> {
+        let (key, value) = setting
+            .split_once('=')
+            .ok_or_else(|| Error::input(format!("`{setting}` is not KEY=VALUE")))?;
+        if let Some(axis) = Axis::named(key) {
+            self.axes
+                .insert(axis, vec![axis.resolve(value).map_err(Error::input)?]);
+            return Ok(());
+        }
+        Plan::replaced(key).map_err(Error::input)?;
+        let file = std::fs::canonicalize(value)
+            .ok()
+            .filter(|file| file.is_file());
+        self.with.insert(
+            key.to_owned(),
+            file.ok_or_else(|| Error::input(format!("{key}: `{value}` is no file")))?,
+        );
+        Ok(())
+    }
+
     /// A plan for each stack of the matrix.
     pub fn plans(&self, own: &Plan, own_axes: &[(Axis, Vec<&'static str>)]) -> Vec<Plan> {
         let mut base = own.clone();
@@ -71,11 +93,12 @@ impl Case {
             .steps
             .iter()
             .filter(|_| self.skipped.is_none());
-        steps.map(|numbered| numbered.step.patience()).sum()
+        steps.map(|written| written.step.patience()).sum()
     }
 }
 
-fn slug(name: &str) -> String {
+/// A name that is safe as a folder's.
+pub fn slug(name: &str) -> String {
     let safe = name.chars().take(80).map(|c| {
         if c.is_ascii_alphanumeric() || c == '_' {
             c

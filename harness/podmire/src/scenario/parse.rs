@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
-use podmire_agent::protocol::Resource;
+use podmire_protocol::Resource;
+use podmire_yaml::{Malformed, Outline};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -13,9 +14,9 @@ use serde_json::Value;
 use super::condition::Condition;
 use super::source::is_yaml;
 use super::step::{Manifests, Step};
-use super::{ClusterKeys, Image, Numbered, Requires, Scenario, Source};
+use super::{ClusterKeys, Image, Requires, Scenario, Source, Written};
 use crate::cluster::Stack;
-use crate::{Error, Result, yaml};
+use crate::{Error, Result};
 
 /// The version of the format that this release writes, and the newest that it reads.
 const SCHEMA: u64 = 1;
@@ -104,12 +105,36 @@ pub struct Header {
     /// What the audit may find left behind.
     #[serde(default)]
     leaks: Vec<Resource>,
+    #[serde(default)]
+    audit: Audit,
     /// What happens, in order.
     steps: Vec<Value>,
 }
 
+/// The audit for leaks, which follows the steps.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Audit {
+    /// A leak is the bug that the scenario reproduces, for `verify` and `bisect`.
+    #[serde(default)]
+    bug: bool,
+}
+
+/// Puts back the text of what YAML reads as a number and is a version: 1.30 is not 1.3.
+fn keep_versions(value: &mut Value, outline: &Outline) {
+    match (value, &outline.text) {
+        (Value::Array(items), _) => items
+            .iter_mut()
+            .zip(&outline.parts)
+            .for_each(|(item, (_, part))| keep_versions(item, part)),
+        (number @ Value::Number(_), Some(text)) => *number = text.as_str().into(),
+        _ => {}
+    }
+}
+
 /// An error that shows the place.
-fn pointed(source: &Source, text: &str, (line, column): yaml::Place, message: &str) -> Error {
+fn pointed(source: &Source, text: &str, bad: &Malformed) -> Error {
+    let ((line, column), message) = (bad.place, &bad.message);
     let shown: String = text
         .lines()
         .nth(line - 1)
@@ -134,10 +159,11 @@ impl Scenario {
 
     /// Reads a scenario whose files lie beside `source`.
     pub fn parse(text: &str, source: Source) -> Result<Self> {
-        let documents =
-            yaml::documents(text).map_err(|bad| pointed(&source, text, bad.place, &bad.message))?;
-        let checked = match &documents[..] {
-            [document] => Self::check(document, text, &source),
+        let mut documents =
+            podmire_yaml::documents(text).map_err(|bad| pointed(&source, text, &bad))?;
+        let outline = Outline::of(text);
+        let checked = match &mut documents[..] {
+            [document] => Self::check(document, &outline, &source),
             _ => Err(Mistake::whole(format!(
                 "a scenario file has one YAML document, and this has {}",
                 documents.len()
@@ -147,13 +173,22 @@ impl Scenario {
             pointed(
                 &source,
                 text,
-                yaml::locate(text, &mistake.path),
-                &mistake.message,
+                &Malformed::at(text, outline.locate(&mistake.path), &mistake.message),
             )
         })
     }
 
-    fn check(document: &Value, text: &str, source: &Source) -> Result<Self, Mistake> {
+    fn check(document: &mut Value, outline: &Outline, source: &Source) -> Result<Self, Mistake> {
+        for block in ["cluster", "requires"] {
+            let value = document
+                .get_mut(block)
+                .and_then(|keys| keys.get_mut("kubernetes"));
+            if let Some((value, outline)) =
+                value.zip(outline.get(block).and_then(|keys| keys.get("kubernetes")))
+            {
+                keep_versions(value, outline);
+            }
+        }
         let known = document["schema"]
             .as_u64()
             .is_none_or(|schema| schema == SCHEMA);
@@ -162,7 +197,17 @@ impl Scenario {
             "schema",
             format!("this podmire reads schema {SCHEMA}; a later one may read this file"),
         )?;
-        let header: Header = read(document)?;
+        let mut header: Header = read(document)?;
+        // The audit may also be written where it happens.
+        let is_audit = |last: &mut Value| {
+            last.as_object()
+                .is_some_and(|keys| keys.keys().eq(["audit"]))
+        };
+        if let Some(last) = header.steps.pop_if(is_audit) {
+            let place = header.steps.len().to_string();
+            header.audit = read(&last["audit"])
+                .map_err(|mistake| mistake.within("audit").within(&place).within("steps"))?;
+        }
         Mistake::unless(!header.name.trim().is_empty(), "name", "the name is empty")?;
         Mistake::unless(!header.steps.is_empty(), "steps", "a scenario needs a step")?;
         header
@@ -175,19 +220,12 @@ impl Scenario {
             .map(|name| image(name, source))
             .collect();
         let mut injected: BTreeSet<String> = BTreeSet::new();
-        let mut steps: Vec<Numbered> = Vec::new();
-        let lines = yaml::lines_of_steps(text);
+        let mut steps: Vec<Written> = Vec::new();
         for (index, value) in header.steps.iter().enumerate() {
-            let step = Step::parse(value, source)
-                .and_then(|step| check_ids(&step, &mut injected).map(|()| step));
-            let step =
-                step.map_err(|mistake| mistake.within(&index.to_string()).within("steps"))?;
-            steps.push(Numbered {
-                number: index + 1,
-                line: lines.get(index).copied().unwrap_or(1),
-                text: one_line(value),
-                step,
-            });
+            let path = ["steps".to_owned(), index.to_string()];
+            let step = Written::parse(value, outline.locate(&path).0, source)
+                .and_then(|written| check_ids(&written.step, &mut injected).map(|()| written));
+            steps.push(step.map_err(|mistake| mistake.within(&path[1]).within(&path[0]))?);
         }
         Ok(Self {
             axes: header
@@ -205,12 +243,14 @@ impl Scenario {
             source: source.clone(),
             requires: header.requires,
             leaks: header.leaks,
+            audit_is_the_bug: header.audit.bug,
             steps,
         })
     }
 }
 
-fn image(name: &str, source: &Source) -> Result<Image, Mistake> {
+/// An entry of `images`.
+pub fn image(name: &str, source: &Source) -> Result<Image, Mistake> {
     if !name.to_lowercase().ends_with(".tar") {
         return Ok(Image::Docker(name.to_owned()));
     }
@@ -244,31 +284,6 @@ fn check_ids(step: &Step, injected: &mut BTreeSet<String>) -> Result<(), Mistake
     Mistake::unless(injected.contains(id), verb, message)
 }
 
-/// A step in YAML's flow style, with each object shortened to its kind and name.
-pub fn one_line(step: &Value) -> String {
-    fn flow(value: &Value) -> String {
-        match value {
-            Value::Object(_) if value["apiVersion"].is_string() => format!(
-                "{} {}",
-                flow(&value["kind"]),
-                flow(&value["metadata"]["name"])
-            ),
-            Value::Object(_) => format!("{{{}}}", one_line(value)),
-            Value::Array(items) => format!(
-                "[{}]",
-                items.iter().map(flow).collect::<Vec<String>>().join(", ")
-            ),
-            Value::String(text) => text.clone(),
-            other => other.to_string(),
-        }
-    }
-    let entries = step.as_object().into_iter().flatten();
-    entries
-        .map(|(key, value)| format!("{key}: {}", flow(value)))
-        .collect::<Vec<String>>()
-        .join(", ")
-}
-
 /// The objects of an `apply`: those of a file or folder, or those written in the step itself.
 pub fn manifests(given: &Value, source: &Source) -> Result<Manifests, Mistake> {
     let Some(name) = given.as_str() else {
@@ -296,7 +311,7 @@ pub fn manifests(given: &Value, source: &Source) -> Result<Manifests, Mistake> {
         let text = file
             .read()
             .map_err(|error| Mistake::whole(format!("cannot read {file}: {error}")))?;
-        let documents = yaml::documents(&text).map_err(|bad| {
+        let documents = podmire_yaml::documents(&text).map_err(|bad| {
             Mistake::whole(format!("{file}:{}:{}: {bad}", bad.place.0, bad.place.1))
         })?;
         all.extend(objects(documents).map_err(|why| Mistake::whole(format!("{file}: {why}")))?);

@@ -1,12 +1,12 @@
 //! The JSON Schema of scenario files, put together from the types that read them.
 
-use podmire_agent::fault::{Kind, kinds};
-use podmire_agent::spec::Service;
+use podmire_protocol::faults::{KINDS, Kind};
+use podmire_protocol::spec::Service;
 use schemars::{JsonSchema, generate::SchemaSettings};
 use serde_json::{Map, Value, json};
 
 use super::expect;
-use super::parse::Header;
+use super::parse::{Audit, Header};
 use super::step::{DeleteKeys, DiagnoseKeys, Restart, Run, StaticPodKeys, VERBS};
 use crate::Cause;
 use crate::cluster::stack::Axis;
@@ -22,7 +22,7 @@ fn of<T: JsonSchema>() -> Value {
 fn injection(kind: &Kind) -> Value {
     let own = kind.schema().to_value();
     let mut keys = json!({
-        "fault": {"const": kind.name, "description": own["description"]},
+        "fault": {"const": kind.about().name, "description": own["description"]},
         "id": {"type": "string", "description": "What `heal` and reports call it. By default, the fault's name."},
         "node": {"type": "string", "description": "The nodes that it goes to. By default, all."},
     });
@@ -47,7 +47,7 @@ fn diagnosis() -> Value {
 fn step(verb: &str) -> Value {
     match verb {
         "inject" => {
-            json!({"description": "Injects a fault.", "oneOf": kinds().iter().map(injection).collect::<Vec<Value>>()})
+            json!({"description": "Injects a fault.", "oneOf": KINDS.iter().map(injection).collect::<Vec<Value>>()})
         }
         "heal" => json!({"description": "Heals the fault with this id.", "type": "string"}),
         "apply" => {
@@ -81,11 +81,21 @@ pub fn schema() -> Value {
         let key = &mut keys["cluster"]["properties"][axis.name()];
         (key["examples"], key["items"]) = (json!(axis.values()), values);
     }
-    let verbs: Map<String, Value> = VERBS
+    let mut verbs: Map<String, Value> = VERBS
         .into_iter()
         .map(|verb| (verb.to_owned(), step(verb)))
         .collect();
-    keys["steps"]["items"] = json!({"type": "object", "properties": verbs, "additionalProperties": false, "minProperties": 1, "maxProperties": 1});
+    verbs.insert("audit".to_owned(), of::<Audit>());
+    let one_verb: Vec<Value> = verbs
+        .keys()
+        .map(|verb| json!({"required": [verb]}))
+        .collect();
+    let mark = "A failure of this step is the bug that the scenario reproduces, for `verify` and `bisect`.";
+    verbs.insert(
+        "bug".to_owned(),
+        json!({"description": mark, "type": "boolean"}),
+    );
+    keys["steps"]["items"] = json!({"type": "object", "properties": verbs, "additionalProperties": false, "oneOf": one_verb});
     schema
 }
 
@@ -141,7 +151,7 @@ mod tests {
     }
 
     fn is_valid(text: &str) -> bool {
-        conforms(&crate::yaml::documents(text).unwrap()[0], &schema())
+        conforms(&podmire_yaml::documents(text).unwrap()[0], &schema())
     }
 
     #[test]
@@ -160,6 +170,7 @@ mod tests {
 
     #[rstest]
     #[case("sleep: 1s", "slep: 1s")]
+    #[case("{sleep: 1s, bug: true}", "{bug: true}")]
     #[case(
         "inject: {fault: cni, call: ADD, hang: true}",
         "inject: {fault: cni, hang: true}"

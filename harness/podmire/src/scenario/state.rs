@@ -86,6 +86,11 @@ impl State {
             .to_owned()
     }
 
+    /// The state of a pod that has this name.
+    pub(crate) fn of_a_pod(name: &str) -> Option<Self> {
+        Self::among(Self::OF_PODS, name).ok()
+    }
+
     pub(super) fn among(known: &[Self], text: &str) -> Result<Self, Mistake> {
         known
             .iter()

@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-use podmire_agent::fault::{Injection, Selector};
-use podmire_agent::spec::Service;
+use podmire_protocol::faults::Injection;
+use podmire_protocol::rule::Selector;
+use podmire_protocol::spec::Service;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value};
@@ -13,9 +14,9 @@ use super::parse::read;
 use super::{Mistake, Source, expect, manifests};
 use crate::Cause;
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub enum Step {
-    Inject(Inject),
+    Inject(Box<Inject>),
     Heal(String),
     Apply(Manifests),
     Delete(Deletion),
@@ -45,10 +46,10 @@ pub const VERBS: [&str; 10] = [
     "sleep",
 ];
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Inject {
     pub id: String,
-    pub kind: &'static str,
+    pub fault: Injection,
     /// The nodes that it goes to; all, if none.
     pub node: Option<String>,
     /// Its other keys, which the agent reads again.
@@ -161,7 +162,7 @@ pub struct Run {
     pub folder: std::path::PathBuf,
 }
 
-/// Restarts a service, as an operator would. This is no fault.
+/// Kills a service and has it started again. This is no fault.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Restart {
@@ -181,11 +182,8 @@ impl Inject {
                 .transpose()
         };
         let (id, node) = (text("id")?, text("node")?);
-        let kind = Injection::parse(&keys)
-            .map_err(|bad| Mistake::at(&bad.key, bad.message))?
-            .kind
-            .name;
-        let id = id.unwrap_or_else(|| kind.to_owned());
+        let fault = Injection::parse(&keys).map_err(|bad| Mistake::at(&bad.key, bad.message))?;
+        let id = id.unwrap_or_else(|| fault.kind.about().name.to_owned());
         let plain = (1..=64).contains(&id.len())
             && id
                 .chars()
@@ -193,10 +191,14 @@ impl Inject {
         Mistake::unless(plain, "id", "an id is 1 to 64 letters, digits, `-` and `_`")?;
         Ok(Self {
             id,
-            kind,
+            fault,
             node,
             keys,
         })
+    }
+
+    pub fn kind(&self) -> &'static str {
+        self.fault.kind.about().name
     }
 }
 
@@ -306,7 +308,7 @@ impl Step {
         let mut entries = step.as_object().into_iter().flatten();
         let (Some((verb, value)), None) = (entries.next(), entries.next()) else {
             return Err(Mistake::whole(format!(
-                "a step has one key, which is one of {}",
+                "beside `bug`, a step has one key, which is one of {}",
                 VERBS.join(", ")
             )));
         };
@@ -315,7 +317,7 @@ impl Step {
 
     fn of(verb: &str, value: &Value, source: &Source) -> Result<Self, Mistake> {
         Ok(match verb {
-            "inject" => Self::Inject(Inject::parse(value)?),
+            "inject" => Self::Inject(Box::new(Inject::parse(value)?)),
             "heal" => Self::Heal(read(value)?),
             "apply" => Self::Apply(manifests(value, source)?),
             "delete" => Self::Delete(read::<DeleteKeys>(value)?.deletion()?),

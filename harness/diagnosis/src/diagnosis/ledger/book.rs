@@ -30,6 +30,7 @@ pub struct Book {
     pub leftovers: Leftovers,
     pub stack: Stack,
     pub unread: Vec<String>,
+    pub damaged: Vec<String>,
     pub cut_off: Vec<String>,
 }
 

@@ -48,6 +48,7 @@ impl Ledger {
             mut stack,
             unread,
             cut_off,
+            damaged,
             ..
         } = self.book;
         rules::apply(&mut sightings, &history, &mut leftovers);
@@ -62,6 +63,7 @@ impl Ledger {
             stack,
             unread,
             cut_off,
+            damaged,
         }
     }
 
@@ -126,6 +128,14 @@ impl Sink for Ledger {
         if self.book.unread.len() < MAX_NAMED {
             let name = crate::printable(&self.book.source.name).into_owned();
             self.book.unread.push(name);
+        }
+    }
+
+    fn damaged(&mut self, why: &crate::Error) {
+        if self.book.damaged.len() < MAX_NAMED {
+            self.book
+                .damaged
+                .push(crate::printable(&why.to_string()).into_owned());
         }
     }
 

@@ -5,8 +5,8 @@ use std::time::Duration;
 use anyhow::Result;
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
-use podmire_agent::paths;
-use podmire_agent::spec::{API_PORT, Gate, Service};
+use podmire_protocol::paths;
+use podmire_protocol::spec::{API_PORT, Gate, Service};
 use serde_json::{Value, json};
 
 use super::network::{self, API_ADDRESS, NODE_ADDRESS, PODS, SERVICES};
@@ -38,14 +38,14 @@ impl Access {
             "client-certificate-data": STANDARD.encode(&self.user.certificate),
             "client-key-data": STANDARD.encode(&self.user.key),
         });
-        crate::yaml::to_string(&json!({
+        Ok(podmire_yaml::to_string(&json!({
             "apiVersion": "v1",
             "kind": "Config",
             "clusters": [{"name": "podmire", "cluster": {"server": server, "certificate-authority-data": STANDARD.encode(&self.authority)}}],
             "users": [{"name": "podmire", "user": user}],
             "contexts": [{"name": "podmire", "context": {"cluster": "podmire", "user": "podmire"}}],
             "current-context": "podmire",
-        }))
+        }))?)
     }
 }
 

@@ -1,12 +1,11 @@
 //! CRI-O's configuration.
 
-use std::fmt::Write;
-
 use anyhow::Result;
-use podmire_agent::paths;
-use podmire_agent::spec::{Engine, Service};
+use podmire_protocol::paths;
+use podmire_protocol::spec::{Engine, Service};
+use serde_json::{Map, Value, json};
 
-use super::{BIN, Blueprint, behind_wrapper, plugin_directory};
+use super::{BIN, Blueprint, behind_wrapper, plugin_directory, toml};
 use crate::cluster::Plan;
 
 /// Has the agent run CRI-O.
@@ -23,53 +22,36 @@ pub fn install(plan: &Plan, node: &mut Blueprint) -> Result<()> {
         .push(("/var/lib/containers".into(), plan.memory.as_u64()));
     // It puts the layers that it pulls here first.
     spec.tmpfs.push(("/var/tmp".into(), plan.memory.as_u64()));
-    let mut toml = format!(
-        r#"[crio]
-storage_driver = "overlay"
-
-[crio.image]
-pause_image = "{pause}"
-pause_command = ""
-
-[crio.network]
-network_dir = {conf:?}
-plugin_dirs = [{plugins:?}]
-
-[crio.nri]
-enable_nri = false
-
-[crio.runtime]
-cgroup_manager = "cgroupfs"
-default_runtime = "{default}"
-pinns_path = "{BIN}/pinns"
-# A profile that the node loaded would be loaded on the host.
-apparmor_profile = "unconfined"
-"#,
-        pause = paths::PAUSE_IMAGE,
-        conf = spec.cni_conf,
-        plugins = plugin_directory(plan, spec),
-        default = spec.handlers[0],
-    );
-    for handler in &spec.handlers {
-        write!(
-            toml,
-            r#"
-[crio.runtime.runtimes.{handler}]
-runtime_path = {runtime:?}
-runtime_root = "/run/{handler}"
-monitor_path = "{BIN}/conmon"
-monitor_cgroup = "pod"
-"#,
-            runtime = behind_wrapper(plan, handler, &spec.runtime),
-        )?;
-    }
-    node.file(node.spec.engine_config.clone(), toml);
+    let runtime = |handler: &String| {
+        let table = json!({
+            "runtime_path": behind_wrapper(plan, handler, &spec.runtime),
+            "runtime_root": format!("/run/{handler}"),
+            "monitor_path": format!("{BIN}/conmon"),
+            "monitor_cgroup": "pod",
+        });
+        (handler.clone(), table)
+    };
+    let config = json!({"crio": {
+        "storage_driver": "overlay",
+        "image": {"pause_image": paths::PAUSE_IMAGE, "pause_command": ""},
+        "network": {"network_dir": spec.cni_conf, "plugin_dirs": [plugin_directory(plan, spec)]},
+        "nri": {"enable_nri": false},
+        "runtime": {
+            "cgroup_manager": "cgroupfs",
+            "default_runtime": spec.handlers[0],
+            "pinns_path": format!("{BIN}/pinns"),
+            // A profile that the node loaded would be loaded on the host.
+            "apparmor_profile": "unconfined",
+            "runtimes": spec.handlers.iter().map(runtime).collect::<Map<String, Value>>(),
+        },
+    }});
+    node.file(node.spec.engine_config.clone(), toml(&config)?);
     node.file(
         "/etc/containers/policy.json",
         r#"{"default": [{"type": "insecureAcceptAnything"}]}"#,
     );
-    let mapping = format!("[[registry]]\nprefix = \"localhost\"\nlocation = \"{registry}\"\n");
-    node.file("/etc/containers/registries.conf", mapping);
+    let mapping = json!({"registry": [{"prefix": "localhost", "location": registry}]});
+    node.file("/etc/containers/registries.conf", toml(&mapping)?);
     node.program("crio", Vec::new(), Some(Service::Engine));
     Ok(())
 }

@@ -1,8 +1,8 @@
 //! The kubelet's configuration.
 
 use anyhow::Result;
-use podmire_agent::paths;
-use podmire_agent::spec::NodeSpec;
+use podmire_protocol::paths;
+use podmire_protocol::spec::NodeSpec;
 use serde_json::{Map, Value, json};
 
 use crate::cluster::Plan;

@@ -1,7 +1,7 @@
 //! The node's addresses, and the networks made from the reference CNI plugins.
 
 use anyhow::Result;
-use podmire_agent::spec::Service;
+use podmire_protocol::spec::Service;
 use serde_json::{Value, json};
 
 use super::Blueprint;

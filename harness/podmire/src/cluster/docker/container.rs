@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use podmire_agent::paths;
-use podmire_agent::spec::API_PORT;
+use podmire_protocol::paths;
+use podmire_protocol::spec::API_PORT;
 use testcontainers::bollard::models::{HostConfig, PortBinding};
 use testcontainers::core::{CgroupnsMode, ContainerPort};
 use testcontainers::runners::AsyncRunner;

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use podmire_agent::paths;
-use podmire_agent::spec::{Control, LogSource, Manager, Service};
+use podmire_protocol::paths;
+use podmire_protocol::spec::{Control, LogSource, Manager, Service};
 use serde_json::json;
 
 use crate::cluster::config::control_plane::NODE;
@@ -52,13 +52,8 @@ pub fn blueprint(plan: &Plan) -> Result<Blueprint> {
 
 /// The template is whole, since TOML lets no table of k3s's own be opened again.
 fn engine(plan: &Plan, node: &mut Blueprint) -> Result<()> {
-    let template = format!(
-        "version = 2\nroot = {:?}\nstate = {STATE:?}\n\n[grpc]\naddress = {:?}\n\n{}",
-        data("agent/containerd"),
-        node.spec.engine_socket,
-        containerd::cri_tables(plan, &node.spec)?
-    );
-    node.file(node.spec.engine_config.clone(), template);
+    let keys = json!({"root": data("agent/containerd"), "state": STATE, "grpc": {"address": node.spec.engine_socket}});
+    containerd::configure(plan, node, keys)?;
     let log = LogSource::File(data("agent/containerd/containerd.log"));
     node.spec.logs.insert("containerd".to_owned(), log);
     Ok(())

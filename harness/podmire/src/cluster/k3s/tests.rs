@@ -1,8 +1,8 @@
 //! All that can be shown without k3s itself.
 
-use podmire_agent::fault::Order;
-use podmire_agent::paths;
-use podmire_agent::protocol::{Logs, Output};
+use podmire_protocol::Order;
+use podmire_protocol::paths;
+use podmire_protocol::{Logs, Output};
 
 use super::*;
 use crate::cluster::config::words;
@@ -98,7 +98,7 @@ fn fails_only_while_injected(node: &Node, line: &str, fault: &str, real: &str) -
     assert_eq!(exec(node, line)?.stdout.trim(), real);
     let order = Order {
         id: real.replace(' ', "-"),
-        keys: serde_json::from_value(yaml::documents(fault)?.remove(0))?,
+        keys: serde_json::from_value(podmire_yaml::documents(fault)?.remove(0))?,
         seed: 0,
         time_scale: 1.0,
     };

@@ -8,7 +8,6 @@ use crate::cluster::Plan;
 use crate::cluster::config::network::PODS;
 use crate::cluster::config::{Blueprint, containerd, kubelet};
 use crate::cluster::stack::NETWORKS;
-use crate::yaml;
 
 const SINGLE_NODE: &str = include_str!("../../../kind-configs/single-node.yaml");
 const WORKERS: &str = include_str!("../../../kind-configs/workers.yaml");
@@ -21,7 +20,7 @@ const FROM_PACKAGES: &str = include_str!("../../../kind-configs/from-packages.ya
 pub struct Config(Value);
 
 fn parse(text: &str) -> Result<Value> {
-    let first = yaml::documents(text)?.into_iter().next();
+    let first = podmire_yaml::documents(text)?.into_iter().next();
     first
         .filter(|config| config["kind"] == "Cluster")
         .context("it has no `kind: Cluster`")
@@ -116,25 +115,25 @@ impl Config {
         if plan.stack.cni != "kindnet" {
             extend(&mut whole, parse(NO_DEFAULT_CNI)?);
         }
-        yaml::to_string(&whole)
+        Ok(podmire_yaml::to_string(&whole)?)
     }
 }
 
 fn patches(plan: &Plan, image: &Image) -> Result<Value> {
     let mut kubelet = kubelet::fields(plan)?;
     kubelet.insert("kind".to_owned(), json!("KubeletConfiguration"));
-    let mut kubeadm = vec![yaml::to_string(&kubelet)?];
+    let mut kubeadm = vec![podmire_yaml::to_string(&kubelet)?];
     if !plan.egress {
         // CoreDNS would have nobody to ask, and its pods would be hit by faults meant for all.
         let skipped =
             json!({"kind": "InitConfiguration", "skipPhases": ["preflight", "addon/coredns"]});
-        kubeadm.push(yaml::to_string(&skipped)?);
+        kubeadm.push(podmire_yaml::to_string(&skipped)?);
     }
     let nftables = image.origin != Origin::Named && plan.stack.minor() >= 31;
     Ok(json!({
         "networking": {"kubeProxyMode": if nftables { "nftables" } else { "iptables" }},
         "kubeadmConfigPatches": kubeadm,
-        "containerdConfigPatches": [containerd::cri_tables(plan, &Blueprint::new(plan).spec)?],
+        "containerdConfigPatches": [crate::cluster::config::toml(&containerd::cri_tables(plan, &Blueprint::new(plan).spec))?],
     }))
 }
 

@@ -6,7 +6,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use podmire_agent::spec::{Control, LogSource, Manager, Service};
+use podmire_protocol::spec::{Control, LogSource, Manager, Service};
 use serde_json::{Value, json};
 
 use super::image::{Image, Origin};

@@ -6,7 +6,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use crate::diagnosis::{Evidence, redact};
-use crate::runner::Outcome;
+use crate::outcome::Outcome;
 
 /// How many lines are shown before and after a quoted one.
 const CONTEXT: u64 = 3;

@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use crate::runner::Outcome;
-use crate::runner::outcome::Moment;
+use crate::outcome::Moment;
+use crate::outcome::Outcome;
 
 /// Positions are percentages of the timeline's width.
 #[derive(Serialize)]

@@ -1,0 +1,74 @@
+//! A call on its way across a seam, and what the faults make of it.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+
+use podmire_protocol::rule::Subject;
+
+/// Where a call is caught.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Seam {
+    Cri,
+    Cni,
+    Oci,
+    Shim,
+}
+
+/// One call.
+#[derive(Clone, Debug)]
+pub struct Call {
+    pub seam: Seam,
+    /// The method or command: `RunPodSandbox`, `ADD`, `create`.
+    pub verb: String,
+    /// The sandbox or container, where the call names one.
+    pub id: String,
+    pub subject: Option<Subject>,
+    /// The plugin that is called, or the bundle that is created.
+    pub path: Option<PathBuf>,
+    /// The command line of a runtime or shim.
+    pub arguments: Vec<String>,
+}
+
+/// Work that a fault does later.
+pub type Later = Box<dyn FnOnce() -> Result<Outcome> + Send>;
+
+/// What becomes of a call.
+pub enum Outcome {
+    /// It goes on.
+    Pass,
+    /// It fails with this gRPC code and text.
+    Fail(u8, String),
+    /// It ends with no word.
+    Die,
+    /// It goes on, and the first process that it starts is killed. For the OCI runtime.
+    KillChild,
+    /// It goes on with these protobuf fields in place of its own. For the CRI.
+    Amend(Vec<u8>),
+    /// It goes on while this runs, and its reply waits for that. For the CRI.
+    Amid(Later),
+    /// It goes on while this runs. For the CRI.
+    Meanwhile(Later),
+    /// It goes on, and this decides about the reply. For the CRI.
+    Afterwards(Later),
+}
+
+impl Call {
+    pub fn is(&self, seam: Seam, verb: &str) -> bool {
+        self.seam == seam && self.verb == verb
+    }
+
+    /// Whether this creates a container other than a sandbox.
+    pub fn creates_container(&self) -> bool {
+        let container = self.subject.as_ref().and_then(|s| s.container.as_ref());
+        self.is(Seam::Oci, "create") && container.is_some()
+    }
+
+    /// Changes the OCI configuration of the container that is being created.
+    pub fn edit_bundle(&self, edit: impl FnOnce(&mut serde_json::Value)) -> Result<()> {
+        let path = self.path.as_ref().context("no bundle")?.join("config.json");
+        let mut config = serde_json::from_slice(&std::fs::read(&path)?)?;
+        edit(&mut config);
+        Ok(std::fs::write(path, serde_json::to_vec(&config)?)?)
+    }
+}

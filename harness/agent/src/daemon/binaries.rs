@@ -1,0 +1,72 @@
+//! What the node's binaries say they are, and which of the user's own have never run.
+
+use std::collections::BTreeMap;
+use std::sync::{Mutex, OnceLock, PoisonError};
+
+use anyhow::Result;
+use nix::sys::inotify::{AddWatchFlags, InitFlags, Inotify, WatchDescriptor};
+use podmire_protocol::spec::NodeSpec;
+
+use crate::cgroup;
+use crate::process::{self, Process};
+
+/// The kernel's notices, and the name of each binary that has had none.
+static UNUSED: Mutex<Option<(Inotify, BTreeMap<WatchDescriptor, String>)>> = Mutex::new(None);
+
+/// Begins to watch the user's binaries. To run a program, the kernel opens it.
+pub fn watch(node: &NodeSpec) -> Result<()> {
+    if node.own_binaries.is_empty() {
+        return Ok(());
+    }
+    // Being asked for its version must not count as a runtime's having run.
+    versions(node).ok();
+    let notices = Inotify::init(InitFlags::IN_CLOEXEC | InitFlags::IN_NONBLOCK)?;
+    let mut unused = BTreeMap::new();
+    for (name, path) in &node.own_binaries {
+        let watch = notices.add_watch(path, AddWatchFlags::IN_OPEN | AddWatchFlags::IN_ONESHOT)?;
+        unused.insert(watch, name.clone());
+    }
+    // systemd may have started a service before the agent.
+    let running: Vec<_> = Process::all()
+        .into_iter()
+        .filter_map(Process::program)
+        .collect();
+    unused.retain(|_, name| !running.contains(&node.own_binaries[name]));
+    *UNUSED.lock().unwrap_or_else(PoisonError::into_inner) = Some((notices, unused));
+    Ok(())
+}
+
+pub fn unused() -> Vec<String> {
+    let Some((notices, unused)) = &mut *UNUSED.lock().unwrap_or_else(PoisonError::into_inner)
+    else {
+        return Vec::new();
+    };
+    while let Ok(batch) = notices.read_events() {
+        for notice in batch
+            .iter()
+            .filter(|notice| notice.mask.contains(AddWatchFlags::IN_OPEN))
+        {
+            unused.remove(&notice.wd);
+        }
+    }
+    unused.values().cloned().collect()
+}
+
+pub fn versions(node: &NodeSpec) -> Result<BTreeMap<&'static str, String>> {
+    static RUNTIME: OnceLock<Result<String, String>> = OnceLock::new();
+    let stated = RUNTIME.get_or_init(|| {
+        process::run(&[&*node.runtime.to_string_lossy(), "--version"], b"")
+            .map_err(|error| format!("{error:#}"))
+    });
+    let stated = stated.clone().map_err(anyhow::Error::msg)?;
+    let runtime = stated
+        .lines()
+        .next()
+        .unwrap_or_default()
+        .replace(" version", "");
+    Ok([
+        ("runtime", runtime),
+        ("cgroup", cgroup::by_version("v1", "v2").to_owned()),
+    ]
+    .into())
+}

@@ -1,0 +1,45 @@
+//! The keys of each kind of fault, by seam. What each does is in the agent, one file to a kind.
+
+mod injection;
+mod keys;
+mod network;
+mod node;
+mod pods;
+mod runtime;
+
+pub use injection::{Injection, Kind};
+pub use keys::{About, BadKey, Keys, Meets, Reach};
+pub use network::*;
+pub use node::*;
+pub use pods::*;
+pub use runtime::*;
+
+/// Every kind of fault.
+pub const KINDS: &[Kind] = &[
+    Kind::of::<Cni>(),
+    Kind::of::<CniConfig>(),
+    Kind::of::<CniPluginMissing>(),
+    Kind::of::<CniIpExhausted>(),
+    Kind::of::<CniCredentials>(),
+    Kind::of::<Cri>(),
+    Kind::of::<SnapshotStall>(),
+    Kind::of::<Oci>(),
+    Kind::of::<OciInitKilled>(),
+    Kind::of::<Shim>(),
+    Kind::of::<ShimKilled>(),
+    Kind::of::<Handler>(),
+    Kind::of::<CgroupDriver>(),
+    Kind::of::<NetnsBusy>(),
+    Kind::of::<MountBusy>(),
+    Kind::of::<MemoryLimit>(),
+    Kind::of::<MemorySqueeze>(),
+    Kind::of::<CpuStarved>(),
+    Kind::of::<Container>(),
+    Kind::of::<ServiceFault>(),
+    Kind::of::<MemoryPressure>(),
+    Kind::of::<DiskPressure>(),
+    Kind::of::<PidsExhausted>(),
+    Kind::of::<RegistryUntrusted>(),
+    Kind::of::<SandboxImageGone>(),
+    Kind::of::<Installer>(),
+];

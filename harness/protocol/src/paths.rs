@@ -1,0 +1,34 @@
+//! Where the agent keeps things on every node.
+//!
+//! Components print these paths in their errors, so those under `/run` do not say whose they are.
+
+/// The agent itself.
+pub const AGENT: &str = "/opt/podmire/agent";
+/// The [`crate::spec::NodeSpec`], as JSON.
+pub const SPEC: &str = "/opt/podmire/node.json";
+/// The built-in images: an OCI layout, and the same as one archive.
+pub const IMAGE_LAYOUT: &str = "/opt/podmire/images";
+/// See [`IMAGE_LAYOUT`].
+pub const IMAGE_ARCHIVE: &str = "/opt/podmire/images.tar";
+/// The registry's certificate and key, in one PEM file.
+pub const REGISTRY_PEM: &str = "/opt/podmire/registry.pem";
+/// The directory that holds the control socket, named [`CONTROL_SOCKET`].
+pub const CONTROL: &str = "/run/node/control";
+/// See [`CONTROL`].
+pub const CONTROL_SOCKET: &str = "socket";
+/// What the kubelet takes for the engine's socket.
+pub const CRI_PROXY: &str = "/run/node/cri.sock";
+/// What the engine takes for the directory of CNI plugins.
+pub const CNI_WRAPPERS: &str = "/run/node/cni";
+/// A directory for each runtime handler, with wrappers for its runtime and shim.
+pub const HANDLERS: &str = "/run/node/handlers";
+/// The shim's name in a handler's directory.
+pub const SHIM: &str = "containerd-shim-runc-v2";
+/// The name under which the node's registry answers.
+pub const REGISTRY_HOST: &str = "registry.test";
+/// The registry's port, on the node's loopback.
+pub const REGISTRY_PORT: u16 = 5443;
+/// The image that every cluster has for workloads.
+pub const BUSYBOX_IMAGE: &str = "localhost/podmire-busybox:1";
+/// The sandbox image.
+pub const PAUSE_IMAGE: &str = "localhost/podmire-pause:1";
