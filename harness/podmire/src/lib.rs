@@ -20,14 +20,15 @@
 //!
 //! # Using it
 //!
-//! Write a test in Rust with [`Cluster`], [`Fault`] and [`Expect`]; run a folder of scenario files
-//! as tests with [`testing::main`]; or read anyone's logs with [`diagnosis`]. Clusters need Linux.
+//! Write a test in Rust with [`Cluster`], [`Fault`] and [`Expect`], and end it with
+//! [`Cluster::finish`]; run a folder of scenario files as tests
+//! with [`testing::main`]; or read anyone's logs with [`diagnosis`]. Clusters need Linux.
 //!
 //! # Reading it
 //!
-//! Imports point one way, down this list: `cli`, `proof` and `explore`, `report`, `runner`,
-//! `scenario`, `cluster`, `components`. The faults run on the node and are in the crate
-//! `podmire-agent`.
+//! Imports point one way, down this list: `cli`; `proof`, `explore` and `reproduce`; `api` and
+//! `testing`; `report` and `runner`; `trial`, which alone gives verdicts; `scenario` and `outcome`;
+//! `cluster`; `components`. The faults run on the node and are in the crate `podmire-agent`.
 
 #[doc(hidden)]
 pub mod cli;

@@ -116,3 +116,21 @@ fn run(case: Case) -> Result<(), Failed> {
     )
     .into())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn tags_that_would_run_nothing_are_refused() {
+        let suites = Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/suites"));
+        let refusal = |tags: &str| tests(suites, tags).err().map(|error| error.to_string());
+        assert!(
+            refusal("smoke,smok")
+                .unwrap()
+                .contains("no scenario has the tag `smok`")
+        );
+        assert!(refusal("crio").unwrap().contains("every case is skipped"));
+        assert_eq!(refusal("Smoke, all"), None);
+    }
+}

@@ -109,6 +109,14 @@ use rstest::rstest;
     "s.yaml:3:12",
     "containerd-1.7"
 )]
+#[case::tab("steps:\n\t- sleep: 1s", "s.yaml:4:1", "a tab")]
+#[case::no_break_space(
+    "steps:\n  - expect: {pod:\u{a0}web, is: Ready}",
+    "s.yaml:4:18",
+    "a no-break space"
+)]
+#[case::mark("steps:\n  - sleep: 1s\n    bug: maybe", "s.yaml:5:5", "a boolean")]
+#[case::too_deep(&format!("steps: {}", "[".repeat(20_000)), "s.yaml:3:", "128")]
 fn a_broken_scenario_names_its_place(#[case] rest: &str, #[case] place: &str, #[case] cause: &str) {
     let folder = tempfile::tempdir().unwrap();
     scenario(folder.path(), "s", rest);
@@ -186,8 +194,67 @@ fn a_stack_that_a_scenario_rules_out_is_skipped_with_the_reason() {
     assert_eq!(case["reason"], "it requires kubernetes 1.25.3, not 1.30.3");
 }
 
-proptest! {
-    #![proptest_config(Config { cases: 60, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+#[test]
+fn a_version_that_ends_in_zero_keeps_it() {
+    let folder = tempfile::tempdir().unwrap();
+    scenario(
+        folder.path(),
+        "s",
+        "requires: {kubernetes: [1.29, 1.30]}\nsteps: [sleep: 1s]",
+    );
+    podmire(folder.path(), &["run", "s.yaml"]);
+    assert_eq!(
+        common::case(folder.path(), "s")["reason"],
+        "it requires kubernetes 1.29 or 1.30, not 1.34.3"
+    );
+}
+
+#[rstest]
+#[case("inject: {fault: netns-busy, times: 0}", "never fires")]
+#[case(
+    "inject: {fault: cri, call: Status, hang: true, pod: web}",
+    "belongs to no pod"
+)]
+#[case(
+    "inject: {fault: cni, call: ADD, hang: true, container: server}",
+    "whole pods"
+)]
+#[case("expect: {pod: web, restarts: 0}", "always holds")]
+#[case("expect: {pod: web\u{a0}, is: Gone}", "no-break space")]
+#[case("run: {command: [ls], stdout: ''}", "empty `stdout`")]
+fn a_key_that_can_mean_nothing_gets_a_warning(#[case] step: &str, #[case] why: &str) {
+    let folder = tempfile::tempdir().unwrap();
+    scenario(folder.path(), "s", &format!("steps:\n- {step}"));
+    let ended = podmire(folder.path(), &["list", "s.yaml"]);
+    assert!(
+        ended.code == 0
+            && ended.all.contains("warning: step 1 (s.yaml:4)")
+            && ended.all.contains(why),
+        "{}",
+        ended.all
+    );
+}
+
+#[test]
+fn a_damaged_log_is_named_and_is_no_proof_of_health() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("cut.log.gz"), [0x1f, 0x8b, 8, 0]).unwrap();
+    std::fs::write(folder.path().join("fine.log"), "all is well\n").unwrap();
+    for (paths, code) in [
+        (&["."][..], 3),
+        (&["cut.log.gz", "fine.log"], 3),
+        (&["cut.log.gz"], 2),
+    ] {
+        let ended = podmire(folder.path(), &[&["diagnose"], paths].concat());
+        assert!(
+            ended.code == code && ended.all.contains("cut.log.gz"),
+            "{}",
+            ended.all
+        );
+    }
+}
+
+proptest! { #![proptest_config(Config { cases: 60, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 
     #[test]
     fn a_damaged_scenario_is_read_or_refused(at in any::<prop::sample::Index>(), cut in 0..30_usize, junk in "[ -~\né]{0,6}") {

@@ -121,7 +121,13 @@ fn reference() -> String {
         let users: Vec<String> = users
             .map(|scenario| scenario["name"].to_string().replace('"', "`"))
             .collect();
-        writeln!(text, "- {takes}. Scenarios: {}.", users.join(", ")).unwrap();
+        writeln!(
+            text,
+            "- {takes}. A hit is {}.\n- Scenarios: {}.",
+            kind.about().hit,
+            users.join(", ")
+        )
+        .unwrap();
     }
     text
 }
@@ -145,4 +151,36 @@ fn the_fault_reference_is_up_to_date() {
         std::fs::read_to_string(&file).unwrap() == wanted,
         "run `PODMIRE_UPDATE_DOCS=1 cargo test --test docs`"
     );
+}
+
+/// Or else the scenario would only show that diagnosis finds what was planted for it.
+#[test]
+fn no_injected_error_gives_its_cause_away() {
+    for scenario in scenarios() {
+        let text =
+            std::fs::read_to_string(in_the_repository(scenario["file"].as_str().unwrap())).unwrap();
+        let file: Value = podmire_yaml::parse(&text).unwrap();
+        for inject in file["steps"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|step| &step["inject"])
+        {
+            let Some(error) = inject["error"].as_str() else {
+                continue;
+            };
+            let code = inject["code"].as_str().unwrap_or("Unknown");
+            let planted =
+                format!("Failed to create pod sandbox: rpc error: code = {code} desc = {error}\n");
+            let mut diagnoser = podmire::diagnosis::Diagnoser::new();
+            diagnoser.read("planted", planted.as_bytes()).unwrap();
+            let found: Vec<_> = diagnoser
+                .finish()
+                .findings
+                .iter()
+                .map(|finding| finding.cause)
+                .collect();
+            assert_eq!(found, [], "{}", scenario["name"]);
+        }
+    }
 }

@@ -112,6 +112,55 @@ fn a_killed_run_takes_its_node_along() {
 }
 
 #[test]
+fn a_killed_run_takes_its_commands_along() {
+    let folder = tempfile::tempdir().unwrap();
+    scenario(
+        folder.path(),
+        "s",
+        "steps: [run: {command: [sh, -c, 'sleep 600 & echo $! > pid; wait']}]",
+    );
+    let mut run = command(folder.path())
+        .args(["run", "s.yaml"])
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
+    let pid: i32 = until("the command", || {
+        std::fs::read_to_string(folder.path().join("pid"))
+            .ok()?
+            .trim()
+            .parse()
+            .ok()
+    });
+    signal(&run, Signal::SIGKILL);
+    run.wait().unwrap();
+    let runs = || std::fs::read(format!("/proc/{pid}/cmdline")).is_ok_and(|line| !line.is_empty());
+    until("its end", || (!runs()).then_some(()));
+}
+
+#[test]
+fn a_corrupt_record_does_not_stop_the_cleaning() {
+    let temporary = tempfile::tempdir().unwrap();
+    let folder = temporary.path();
+    let own = |arguments: &[&str]| common::ended(private_command(folder).args(arguments));
+    assert_eq!(own(&["up"]).code, 0);
+    let kept = private_clusters(folder).remove(0);
+    let dead = kept.with_file_name("podmire-00000000");
+    std::fs::create_dir(&dead).unwrap();
+    for state in [&kept, &dead] {
+        std::fs::write(state.join("cluster.json"), "{\"id\": \"podm").unwrap();
+    }
+    let cleaned = own(&["clean"]);
+    let was_spared = processes(&kept) > 5;
+    assert_eq!(own(&["clean", "--all"]).code, 0);
+    assert!(
+        cleaned.code == 0 && was_spared && !dead.exists(),
+        "{}",
+        cleaned.all
+    );
+    assert_eq!(traces(&kept), (0, false, 0, false));
+}
+
+#[test]
 fn a_node_that_dies_in_mid_case_makes_it_inconclusive() {
     let folder = tempfile::tempdir().unwrap();
     let (mut run, state) = under_way(folder.path());

@@ -73,3 +73,18 @@ fn with_no_finding_it_writes_nothing() {
     );
     assert!(!folder.path().join("mine.yaml").exists());
 }
+
+#[test]
+fn a_character_that_yaml_forbids_stays_out_of_the_scenario() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(
+        folder.path().join("kubelet.log"),
+        LOG.replace("Failed to", "\u{fffe}Failed\u{ffff} to"),
+    )
+    .unwrap();
+    let ended = podmire(
+        folder.path(),
+        &["reproduce", "kubelet.log", "--write", "mine.yaml"],
+    );
+    assert_eq!(ended.code, 0, "{}", ended.all);
+}

@@ -83,7 +83,7 @@ fn a_node_that_does_not_recover_fails_its_case() {
     let folder = tempfile::tempdir().unwrap();
     let steps = r#"
 steps:
-  - inject: {id: unrelated, fault: registry-untrusted}
+  - inject: {id: unrelated, fault: cri, call: Status, delay: 1ms}
   - run: {node: "*", command: [rm, /etc/cni/net.d/10-pods.conflist]}
   - expect: {node: "*", is: NotReady, within: 60s}"#;
     scenario(folder.path(), "s", steps);

@@ -209,7 +209,7 @@ impl Recovery {
             let until = well_since.map_or(began + limit, |since| since + STEADY);
             match timeout_at(until, worlds.next()).await {
                 Ok(Some(world)) if is_well(&world) => {
-                    drop(well_since.get_or_insert_with(Instant::now))
+                    well_since = well_since.or(Some(Instant::now()))
                 }
                 Ok(Some(world)) => (well_since, last_ill) = (None, world),
                 _ if well_since.is_some() => break,

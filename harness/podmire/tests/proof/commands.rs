@@ -77,6 +77,12 @@ fn verify_tells_two_real_clusters_apart() {
     );
     assert_eq!(desk.json("reports/verify.json")["p_value"], 0.05);
     assert!(desk.read("reports/summary.md").starts_with("### s: fixed"));
+
+    let conclusion =
+        || ["verify.json", "summary.md"].map(|name| desk.read(&format!("reports/{name}")));
+    let before = conclusion();
+    desk.podmire("report reports --out reports", 1);
+    assert_eq!(conclusion(), before);
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod commands;
 mod common;
 mod merging;
 mod page;
+mod snapshots;
 mod text;
 
 use std::path::Path;
