@@ -12,3 +12,4 @@ steps:
   - diagnose: {cause: cni-plugin-failed, within: 20s}
   - heal: broken
   - expect: {pod: web, is: Ready, within: 60s}
+    bug: true

@@ -14,3 +14,4 @@ steps:
   - diagnose: {cause: cni-timeout, within: 20s}
   - heal: slow
   - expect: {pod: web, is: Ready, within: 40s}
+    bug: true

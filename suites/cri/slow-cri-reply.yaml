@@ -13,3 +13,4 @@ steps:
   - diagnose: {cause: runtime-slow, within: 20s}
   - heal: lost
   - expect: {pod: web, is: Ready, within: 60s}
+    bug: true

@@ -13,3 +13,4 @@ steps:
   - diagnose: {cause: sandbox-timeout, within: 20s}
   - heal: held
   - expect: {pod: web, is: Ready, within: 60s}
+    bug: true

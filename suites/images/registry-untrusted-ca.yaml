@@ -11,3 +11,4 @@ steps:
   - diagnose: {cause: image-pull-untrusted-ca, within: 20s}
   - heal: untrusted
   - expect: {pod: web, is: Ready, within: 60s}
+    bug: true

@@ -12,3 +12,4 @@ steps:
   - diagnose: {cause: memory-limit-too-low, within: 20s}
   - heal: tiny
   - expect: {pod: web, is: Ready, within: 60s}
+    bug: true

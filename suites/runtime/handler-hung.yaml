@@ -13,3 +13,4 @@ steps:
   - diagnose: {cause: runtime-handler-hung, within: 20s}
   - heal: hung
   - expect: {pod: web, is: Ready, within: 60s}
+    bug: true

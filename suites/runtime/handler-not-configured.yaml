@@ -11,3 +11,4 @@ steps:
   - diagnose: {cause: runtime-handler-missing, within: 20s}
   - heal: unknown
   - expect: {pod: web, is: Ready, within: 60s}
+    bug: true

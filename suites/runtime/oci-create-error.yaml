@@ -11,3 +11,4 @@ steps:
   - diagnose: {cause: oci-init-failed, within: 20s}
   - heal: broken
   - expect: {pod: web, is: Ready, within: 60s}
+    bug: true

@@ -12,3 +12,4 @@ steps:
   - diagnose: {cause: oci-init-failed, within: 20s}
   - heal: killed
   - expect: {pod: web, is: Ready, within: 60s}
+    bug: true

@@ -14,3 +14,4 @@ steps:
   - diagnose: {cause: runtime-slow, within: 20s}
   - heal: slow
   - expect: {pod: web, is: Ready, within: 60s}
+    bug: true

@@ -48,9 +48,11 @@ use crate::changes;
 use crate::fault::{Active, Fault};
 use crate::grpc::Reply;
 
+type Reader = fn(&Map<String, Value>) -> serde_json::Result<Box<dyn Fault>>;
+
 struct Behaviour {
     about: fn() -> About,
-    read: fn(&Map<String, Value>) -> serde_json::Result<Box<dyn Fault>>,
+    read: Reader,
 }
 
 const fn of<T: Keys + Fault + DeserializeOwned + 'static>() -> Behaviour {

@@ -36,7 +36,6 @@ pub async fn connect(socket: &Path) -> Result<(Connection, JoinHandle<hyper::Res
 }
 
 /// The whole answer to a call that has one.
-
 pub struct Reply {
     pub head: hyper::http::response::Parts,
     pub message: Bytes,

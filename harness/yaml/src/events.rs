@@ -4,7 +4,7 @@ use std::ffi::CStr;
 use std::marker::PhantomData;
 use std::mem::MaybeUninit;
 
-use unsafe_libyaml as sys;
+use unsafe_libyaml as unsafe_sys;
 
 use crate::Place;
 
@@ -27,18 +27,21 @@ pub struct Event {
 /// The values of all documents. It ends early, and silently, at what is not YAML.
 pub struct Events<'a> {
     /// Boxed, since it points to itself.
-    parser: Box<MaybeUninit<sys::yaml_parser_t>>,
+    parser: Box<MaybeUninit<unsafe_sys::yaml_parser_t>>,
     text: PhantomData<&'a str>,
 }
 
 impl<'a> Events<'a> {
     pub fn of(text: &'a str) -> Self {
-        let mut parser = Box::<sys::yaml_parser_t>::new_uninit();
+        let mut parser = Box::<unsafe_sys::yaml_parser_t>::new_uninit();
         // SAFETY: the parser is initialised first, never moves, and does not outlive the text.
         unsafe {
-            assert!(sys::yaml_parser_initialize(parser.as_mut_ptr()).ok);
-            sys::yaml_parser_set_encoding(parser.as_mut_ptr(), sys::YAML_UTF8_ENCODING);
-            sys::yaml_parser_set_input_string(
+            assert!(unsafe_sys::yaml_parser_initialize(parser.as_mut_ptr()).ok);
+            unsafe_sys::yaml_parser_set_encoding(
+                parser.as_mut_ptr(),
+                unsafe_sys::YAML_UTF8_ENCODING,
+            );
+            unsafe_sys::yaml_parser_set_input_string(
                 parser.as_mut_ptr(),
                 text.as_ptr(),
                 text.len() as u64,
@@ -56,7 +59,7 @@ impl<'a> Events<'a> {
 /// # Safety
 ///
 /// The parser has made `event`, and it has not been deleted.
-unsafe fn copy(event: &sys::yaml_event_t) -> Option<Event> {
+unsafe fn copy(event: &unsafe_sys::yaml_event_t) -> Option<Event> {
     // SAFETY: the event's type says which part of its data is there, and each text in that is
     // absent or ends in a zero byte.
     unsafe {
@@ -64,7 +67,7 @@ unsafe fn copy(event: &sys::yaml_event_t) -> Option<Event> {
             (!start.is_null()).then(|| CStr::from_ptr(start.cast()).to_string_lossy().into_owned())
         };
         let (kind, anchor) = match event.type_ {
-            sys::YAML_SCALAR_EVENT => {
+            unsafe_sys::YAML_SCALAR_EVENT => {
                 let scalar = event.data.scalar;
                 let bytes = std::slice::from_raw_parts(scalar.value, scalar.length as usize);
                 (
@@ -72,10 +75,16 @@ unsafe fn copy(event: &sys::yaml_event_t) -> Option<Event> {
                     text(scalar.anchor),
                 )
             }
-            sys::YAML_ALIAS_EVENT => (Kind::Alias(text(event.data.alias.anchor)?), None),
-            sys::YAML_SEQUENCE_START_EVENT => (Kind::List, text(event.data.sequence_start.anchor)),
-            sys::YAML_MAPPING_START_EVENT => (Kind::Map, text(event.data.mapping_start.anchor)),
-            sys::YAML_SEQUENCE_END_EVENT | sys::YAML_MAPPING_END_EVENT => (Kind::End, None),
+            unsafe_sys::YAML_ALIAS_EVENT => (Kind::Alias(text(event.data.alias.anchor)?), None),
+            unsafe_sys::YAML_SEQUENCE_START_EVENT => {
+                (Kind::List, text(event.data.sequence_start.anchor))
+            }
+            unsafe_sys::YAML_MAPPING_START_EVENT => {
+                (Kind::Map, text(event.data.mapping_start.anchor))
+            }
+            unsafe_sys::YAML_SEQUENCE_END_EVENT | unsafe_sys::YAML_MAPPING_END_EVENT => {
+                (Kind::End, None)
+            }
             _ => return None,
         };
         let place = (
@@ -95,17 +104,17 @@ impl Iterator for Events<'_> {
 
     fn next(&mut self) -> Option<Event> {
         loop {
-            let mut raw = MaybeUninit::<sys::yaml_event_t>::uninit();
+            let mut raw = MaybeUninit::<unsafe_sys::yaml_event_t>::uninit();
             // SAFETY: the parser is initialised, and so is the event once it has been parsed.
             unsafe {
-                if sys::yaml_parser_parse(self.parser.as_mut_ptr(), raw.as_mut_ptr()).fail {
+                if unsafe_sys::yaml_parser_parse(self.parser.as_mut_ptr(), raw.as_mut_ptr()).fail {
                     return None;
                 }
                 let (is_past_the_end, event) = (
-                    raw.assume_init_ref().type_ == sys::YAML_NO_EVENT,
+                    raw.assume_init_ref().type_ == unsafe_sys::YAML_NO_EVENT,
                     copy(raw.assume_init_ref()),
                 );
-                sys::yaml_event_delete(raw.as_mut_ptr());
+                unsafe_sys::yaml_event_delete(raw.as_mut_ptr());
                 if is_past_the_end || event.is_some() {
                     return event;
                 }
@@ -117,6 +126,6 @@ impl Iterator for Events<'_> {
 impl Drop for Events<'_> {
     fn drop(&mut self) {
         // SAFETY: the parser is initialised, and not used again.
-        unsafe { sys::yaml_parser_delete(self.parser.as_mut_ptr()) }
+        unsafe { unsafe_sys::yaml_parser_delete(self.parser.as_mut_ptr()) }
     }
 }

@@ -91,7 +91,9 @@ async fn exchange(
         let response = server.send_request(request.map(BodyExt::boxed)).await?;
         return Ok(response.map(BodyExt::boxed));
     }
-    let (head, body) = request.into_parts();
+    let (mut head, body) = request.into_parts();
+    // A fault may amend the request.
+    head.headers.remove(hyper::header::CONTENT_LENGTH);
     let mut body = body.collect().await?.to_bytes();
     let call = Arc::new(hooks.read(&method, &body)?);
     let mut timed = Timed {

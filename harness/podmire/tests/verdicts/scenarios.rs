@@ -1,8 +1,6 @@
-//! A green run is worth something only if a wrong one is not green. These use real clusters.
+//! Each verdict on a scenario file, where it is due.
 
-mod common;
-
-use common::{case, podmire, scenario};
+use crate::common::{case, podmire, scenario};
 
 /// The fault's id is no word that a component could print by itself.
 const CNI_ERROR: &str = "

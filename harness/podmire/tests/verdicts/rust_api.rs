@@ -5,7 +5,7 @@ use std::path::Path;
 use podmire::{Call, Cluster, Delete, ErrorKind, Expect, Fault, Result, Run, State};
 use serde_json::Value;
 
-const WEB: &str = include_str!("../manifests/web.yaml");
+const WEB: &str = include_str!("../../manifests/web.yaml");
 
 /// Checks the error of `finish`, and that the report and evidence in `out` agree with it.
 async fn assert_ends(cluster: Cluster, out: &Path, kind: ErrorKind, why: &str) {

@@ -1,10 +1,8 @@
-//! Runs that look like a pass and show nothing. These use real clusters.
-
-mod common;
+//! Runs that look like a pass and show nothing.
 
 use std::path::Path;
 
-use common::{case, podmire, scenario};
+use crate::common::{case, podmire, scenario};
 
 const SLOW_START: &str = "
   - inject: {id: slow, fault: cni, call: ADD, hang: true, pod: web}
@@ -116,12 +114,15 @@ fn what_shows_nothing_is_no_pass() {
 fn a_scenario_that_passes_with_no_faults_fails_its_control() {
     let temporary = tempfile::tempdir().unwrap();
     let folder = temporary.path();
-    let healed = "\n  - heal: slow\n  - expect: {pod: web, is: Ready}";
+    let healed = "\n  - heal: slow\n  - expect: {pod: web, is: Ready, within: 60s}";
     scenario(folder, "hollow", &format!("steps:{SLOW_START}{healed}"));
+    let refused = SLOW_START.replace("hang: true", "error: refused");
     scenario(
         folder,
         "sound",
-        &format!("steps:{SLOW_START}\n  - expect: {{pod: web, is: NotReady, for: 8s}}{healed}"),
+        &format!(
+            "steps:{refused}\n  - expect: {{pod: web, event: FailedCreatePodSandBox}}{healed}"
+        ),
     );
     assert_eq!(podmire(folder, &["run", ".", "--controls"]).code, 1);
     assert_case(folder, "hollow", "fail", "also passes with no faults");
@@ -136,7 +137,7 @@ fn a_side_that_fails_before_any_fault_has_not_shown_the_bug() {
     let steps = "
 steps:
   - apply: WEB
-  - expect: {pod: web, is: Ready, within: 15s}
+  - expect: {pod: web, is: Ready}
   - inject: {id: pin, fault: netns-busy, pod: web}
   - delete: {pod: web}
   - expect: {fault: pin}";
