@@ -11,6 +11,23 @@ fn var(name: &str) -> String {
     env::var(name).unwrap_or_else(|_| panic!("cargo did not set {name}"))
 }
 
+/// Fedora and RHEL have a static C library only with `glibc-static`. Without one the agent uses the
+/// node's, which every node has but for k3s's image.
+fn linking() -> &'static str {
+    let found = Command::new(env::var("RUSTC_LINKER").unwrap_or("cc".to_owned()))
+        .arg("-print-file-name=libc.a")
+        .output();
+    if var("CARGO_CFG_TARGET_ENV") == "gnu"
+        && found.is_ok_and(|found| !found.stdout.starts_with(b"/"))
+    {
+        println!(
+            "cargo::warning=no static C library was found; k3s's image needs a build with glibc-static"
+        );
+        return "";
+    }
+    "-Ctarget-feature=+crt-static"
+}
+
 fn main() {
     for embedded in ["build.rs", "suites", "manifests"] {
         println!("cargo::rerun-if-changed={embedded}");
@@ -41,7 +58,7 @@ fn main() {
         .arg(source.join("Cargo.toml"))
         .env("CARGO_TARGET_DIR", &shared)
         .env("CARGO_BUILD_BUILD_DIR", &shared)
-        .env("CARGO_ENCODED_RUSTFLAGS", "-Ctarget-feature=+crt-static")
+        .env("CARGO_ENCODED_RUSTFLAGS", linking())
         // The agent mostly waits. What counts is its size, and how soon it is built.
         .env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "1")
         .env("CARGO_PROFILE_RELEASE_STRIP", "true")

@@ -2,6 +2,8 @@ schema: 1
 name: apiserver-down
 summary: With the API server down a static pod still starts, and nothing on the node is blamed
 tags: [node]
+# On k3s the kubelet ends with it.
+requires: {provider: [local, docker, kind]}
 steps:
   - apply: ../../manifests/web.yaml
   - expect: {pod: web, is: Ready, within: 30s}
@@ -9,7 +11,7 @@ steps:
   - static-pod: {manifest: ../../manifests/api-revision-1.yaml}
   # Nothing can be watched meanwhile, so these ask the node.
   - expect: {log: kubelet, contains: Failed creating a mirror pod, within: 30s}
-  - expect: {held: sandbox, at-least: 2, within: 40s, for: 3s}
+  - expect: {held: sandbox, new: true, at-least: 2, within: 40s, for: 3s}
   - heal: down
   - expect: {pod: api, is: Ready, within: 120s}
   - expect: {kind: Pod, name: web, jsonpath: ".status.containerStatuses[0].restartCount", equals: 0}

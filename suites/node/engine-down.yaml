@@ -2,6 +2,8 @@ schema: 1
 name: engine-down
 summary: The engine is stopped, the node turns NotReady, and running pods outlive it
 tags: [node]
+# On k3s the kubelet ends with it.
+requires: {provider: [local, docker, kind]}
 steps:
   - apply: ../../manifests/web.yaml
   - expect: {pod: web, is: Ready, within: 30s}

@@ -14,8 +14,8 @@ steps:
   - delete: {pod: neighbour}
   - expect: {pod: neighbour, is: Gone, within: 30s}
   - expect: {pod: web, event: FailedKillPod, contains: device or resource busy, at-least: 2, within: 40s}
-  - expect: {held: netns, count: 1, for: 1s}
+  - expect: {pod: web, is: Terminating, for: 1s}
   - diagnose: {cause: netns-busy, within: 20s}
   - heal: pin
   - expect: {pod: web, is: Gone, within: 40s}
-  - expect: {held: netns, count: 0, within: 75s}
+  # The audit then looks for its namespace.

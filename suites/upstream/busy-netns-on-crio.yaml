@@ -14,4 +14,4 @@ steps:
   - diagnose: {cause: netns-busy, within: 20s}
   - expect: {pod: web, is: Gone, within: 40s}
   - heal: pin
-  - expect: {held: netns, count: 1, for: 5s}
+  - expect: {held: netns, new: true, count: 1, for: 5s}

@@ -10,10 +10,12 @@ steps:
   - apply: ../../manifests/web.yaml
   - expect: {fault: held, at-least: 1, within: 30s}
   - inject: {id: dead, fault: service, service: engine, do: stop}
+  - run: {node: "*", command: [sh, -c, "ls /var/lib/cni/networks/pods | grep ^10 > /run/before; true"]}
   - heal: held
-  - expect: {file: /var/lib/cni/networks/pods/10.244.0.2, is: Present, within: 20s}
+  # The plugin goes on alone, and takes an address.
+  - run: {node: "*", command: [sh, -c, "ls /var/lib/cni/networks/pods | grep ^10 | cmp -s /run/before -"], exit: 1, within: 20s}
   - heal: dead
   - expect: {pod: web, is: Ready, within: 60s}
   - delete: {pod: web}
   - expect: {pod: web, is: Gone, within: 30s}
-  - expect: {held: ip, count: 1, for: 5s}
+  - expect: {held: ip, new: true, count: 1, for: 5s}

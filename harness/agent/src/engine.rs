@@ -22,11 +22,19 @@ fn call<T: Message + Default>(node: &NodeSpec, method: &str, request: &impl Mess
         let (mut engine, _) = grpc::connect(&node.engine_socket)
             .await
             .context("the engine does not answer")?;
-        let request = hyper::Request::post(format!("http://localhost/runtime.v1.{method}"))
-            .header("content-type", "application/grpc")
-            .header("te", "trailers")
-            .body(grpc::whole(grpc::encode(request)))?;
-        let reply = Reply::to(request, &mut engine).await?;
+        let mut ask = async |version: &str| {
+            let request =
+                hyper::Request::post(format!("http://localhost/runtime.{version}.{method}"))
+                    .header("content-type", "application/grpc")
+                    .header("te", "trailers")
+                    .body(grpc::whole(grpc::encode(request)))?;
+            anyhow::Ok(Reply::to(request, &mut engine).await?)
+        };
+        let mut reply = ask("v1").await?;
+        // Before containerd 1.6 the same messages had this name.
+        if reply.failed_with("unknown service") {
+            reply = ask("v1alpha2").await?;
+        }
         if let Some(error) = reply.error() {
             bail!("{method} failed: {error}");
         }

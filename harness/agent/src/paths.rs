@@ -9,7 +9,8 @@ pub const SERVICES: &str = "/run/node/services";
 pub const FAKES: &str = "/run/node/fakes";
 pub const LOGS: &str = "/var/log";
 pub const NETNS: &str = "/run/netns";
-pub const IPAM: &str = "/var/lib/cni/networks";
+/// Where `host-local` keeps addresses: by default, and under kindnet.
+pub const IPAM: [&str; 2] = ["/var/lib/cni/networks", "/run/cni-ipam-state"];
 /// The name of the CNI plugin that is part of the agent.
 pub const POD_LOOKUP: &str = "pod-lookup";
 

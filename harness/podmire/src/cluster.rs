@@ -200,6 +200,27 @@ impl Running {
         logs.iter().map(tail).collect()
     }
 
+    /// The plan's stack, with the Kubernetes that really runs if the plan could not know that.
+    pub fn stack(&self, plan: &Plan) -> Stack {
+        let world = self.observer.now();
+        let stated = world.nodes.values().find_map(|node| {
+            Some(
+                node.status
+                    .as_ref()?
+                    .node_info
+                    .as_ref()?
+                    .kubelet_version
+                    .as_str(),
+            )
+        });
+        let version =
+            stated.and_then(|stated| stated.trim_start_matches('v').split(['+', '-']).next());
+        let version = version
+            .filter(|_| plan.brings_its_kubernetes())
+            .unwrap_or(&plan.stack.kubernetes);
+        plan.stack.clone().with(stack::Axis::Kubernetes, version)
+    }
+
     pub fn nodes(&self) -> &[Node] {
         &self.state.record.nodes
     }

@@ -10,10 +10,12 @@ mod debian;
 mod download;
 pub mod images;
 pub mod kind_node;
+mod release;
 mod unpack;
 
 pub use cache::Check;
 pub use catalog::Component;
+pub use conda::versions as conda_versions;
 pub use debian::mirror as debian_mirror;
 pub use unpack::{write, write_text};
 
@@ -40,13 +42,24 @@ pub fn sha256(bytes: &[u8]) -> String {
 /// The layer of a component, fetched now if the cache has no sound copy.
 pub fn layer(component: &Component, check: Check) -> Result<PathBuf> {
     let fetch = |root: &std::path::Path| {
-        match &component.source {
-            Source::Conda { package, version } => {
-                conda::fetch(package, version, component.files, root)?
+        let mut lacks: Vec<String> = Vec::new();
+        for source in &component.sources {
+            let fetched = match source {
+                Source::Conda {
+                    package,
+                    version,
+                    files,
+                } => conda::fetch(package, version, files, root),
+                Source::Debian(set, files) => debian::fetch(set, files, root),
+                Source::Release(downloads) => release::fetch(downloads, root),
+            };
+            match fetched {
+                Err(error) if error.is::<download::Lacking>() => lacks.push(error.to_string()),
+                fetched => return fetched.and_then(|()| (component.finish)(root)),
             }
-            Source::Debian(set) => debian::fetch(set, component.files, root)?,
         }
-        (component.finish)(root)
+        lacks.dedup();
+        anyhow::bail!("no source has it\n  {}", lacks.join("\n  "))
     };
     cache::entry(&component.name, check, fetch)
         .with_context(|| format!("cannot get {}", component.name))

@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use http::Uri;
+use hyper_util::client::proxy::matcher::Matcher;
 use k8s_openapi::api::core::v1::{Event, Node, Pod};
 use k8s_openapi::api::node::v1::RuntimeClass;
 use kube::api::{ApiResource, DynamicObject, GetParams, ListParams};
@@ -57,8 +59,64 @@ async fn connect(target: &Target) -> crate::Result<Client> {
         (None, Some(_)) => Config::from_kubeconfig(&options).await.map_err(named)?,
         (None, None) => Config::infer().await.map_err(unreadable)?,
     };
+    config.proxy_url = proxy(target, &config)?;
     (config.connect_timeout, config.read_timeout) = (Some(TIMEOUT), Some(TIMEOUT));
     Client::try_from(config).map_err(unreadable)
+}
+
+/// The proxy that kubectl would use: the kubeconfig's, or else the environment's unless the server is
+/// on this host or in `NO_PROXY`. kube itself looks for the proxy in that list, and not for the server.
+fn proxy(target: &Target, config: &Config) -> crate::Result<Option<Uri>> {
+    let file = target
+        .kubeconfig
+        .as_ref()
+        .map_or_else(Kubeconfig::read, Kubeconfig::read_from)
+        .unwrap_or_default();
+    let name = target.context.as_ref().or(file.current_context.as_ref());
+    let context = file
+        .contexts
+        .iter()
+        .find(|context| Some(&context.name) == name)
+        .and_then(|named| named.context.as_ref());
+    let cluster = file
+        .clusters
+        .iter()
+        .find(|cluster| context.is_some_and(|context| context.cluster == cluster.name));
+    let own = cluster.and_then(|named| named.cluster.as_ref()?.proxy_url.clone());
+
+    let setting = |name: &str| {
+        [name.to_owned(), name.to_lowercase()]
+            .into_iter()
+            .find_map(|name| std::env::var(name).ok().filter(|value| !value.is_empty()))
+    };
+    let exempt = format!(
+        "{},localhost,127.0.0.0/8,::1",
+        setting("NO_PROXY").unwrap_or_default()
+    );
+    let applies = |proxy: &String| {
+        Matcher::builder()
+            .all(proxy.clone())
+            .no(exempt.clone())
+            .build()
+            .intercept(&config.cluster_url)
+            .is_some()
+    };
+    let chosen = own
+        .filter(|url| !url.is_empty())
+        .or(setting("HTTPS_PROXY").filter(applies));
+    let whole = chosen.map(|url| {
+        if url.contains("://") {
+            url
+        } else {
+            format!("http://{url}")
+        }
+    });
+    whole
+        .map(|url| {
+            url.parse()
+                .map_err(|why| Error::input(format!("the proxy's address is bad: {why}")))
+        })
+        .transpose()
 }
 
 fn unreadable(why: impl std::fmt::Display) -> Error {

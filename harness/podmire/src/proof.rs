@@ -2,6 +2,7 @@
 
 pub mod bisect;
 mod fisher;
+pub mod releases;
 mod side;
 pub mod verify;
 

@@ -83,7 +83,11 @@ fn wishes(axis: Axis, diagnosis: &Diagnosis) -> Option<(String, Vec<&'static str
         Axis::Cni => seen.cni.clone(),
     }?;
     if axis != Axis::Kubernetes {
-        values = axis.resolve(&shown).into_iter().collect();
+        values = axis
+            .resolve(&shown)
+            .into_iter()
+            .filter(|value| values.contains(value))
+            .collect();
     }
     Some((shown, values))
 }

@@ -89,6 +89,8 @@ fn tests(folder: &Path, tags: &str) -> Result<Vec<Trial>> {
 }
 
 fn run(case: Case) -> Result<(), Failed> {
+    // Only its node can rule such a case out, and by then a test can no longer be ignored.
+    let was_open = case.skipped.is_none();
     let out = tempfile::Builder::new()
         .prefix("podmire-evidence-")
         .tempdir()?;
@@ -101,6 +103,10 @@ fn run(case: Case) -> Result<(), Failed> {
         .remove(0);
     for warning in &outcome.detail.warnings {
         output::note(crate::diagnosis::printable(&format!("warning: {warning}")));
+    }
+    if outcome.verdict == Verdict::Skipped && was_open {
+        output::note(format_args!("skipped: {}", outcome.gist()));
+        return Ok(());
     }
     if outcome.verdict == Verdict::Pass {
         return Ok(());

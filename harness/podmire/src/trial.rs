@@ -28,7 +28,7 @@ pub use session::inject;
 
 use std::collections::BTreeSet;
 use std::path::Path;
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::Context;
 use podmire_protocol::{Request, Resource};
@@ -75,7 +75,7 @@ pub struct Terms {
 pub struct Trial {
     session: Session,
     terms: Terms,
-    baseline: OnceLock<Baseline>,
+
     record: Mutex<Record>,
 }
 
@@ -85,7 +85,7 @@ impl Trial {
         Self {
             session: Session::new(cluster, claim, terms.seed),
             terms,
-            baseline: OnceLock::new(),
+
             record: Mutex::new(Record::new(outcome)),
         }
     }
@@ -136,7 +136,7 @@ impl Trial {
         let (versions, baseline) = taken
             .await
             .inspect_err(|error| self.record().spoil(error))?;
-        self.baseline.get_or_init(|| baseline);
+        self.session.baseline.get_or_init(|| baseline);
         self.record().begin(versions);
         Ok(())
     }
@@ -241,7 +241,7 @@ impl Trial {
 
     async fn judge(&self) -> Result<()> {
         let stepped = self.record().first_error.clone().map_or(Ok(()), Err);
-        let Some(baseline) = self.baseline.get() else {
+        let Some(baseline) = self.session.baseline.get() else {
             return stepped.and(Err(Error::inconclusive("the trial never began")));
         };
         self.take_evidence().await;

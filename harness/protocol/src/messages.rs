@@ -38,7 +38,7 @@ pub enum Request {
     Remove(PathBuf),
     /// Loads the image archive in the payload. Answers `()`.
     Import,
-    /// Waits until the node can run pods from the built-in images. Answers `()`.
+    /// Waits until the node can run pods, from the built-in images. Answers `()`.
     AwaitImages,
     /// Restarts a service. Answers `()`.
     Restart(Service),

@@ -31,6 +31,12 @@ pub struct NodeSpec {
     pub shim: PathBuf,
     /// The handlers that get wrappers. The first is the default.
     pub handlers: Vec<String>,
+    /// The handlers whose wrappers lead to another runtime or shim than the node's.
+    #[serde(default)]
+    pub other_programs: BTreeMap<String, HandlerPrograms>,
+    /// What must hold, beside the images being there, before the node can run pods.
+    #[serde(default)]
+    pub ready: Vec<Gate>,
     /// The handlers that a scenario brings, which get none.
     #[serde(default)]
     pub own_handlers: Vec<String>,
@@ -65,6 +71,17 @@ impl NodeSpec {
         let own = self.tmpfs.iter().find(|(at, _)| *at == self.kubelet_root);
         own.map_or(0, |(_, bytes)| *bytes)
     }
+}
+
+/// What one handler runs.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct HandlerPrograms {
+    /// Its OCI runtime.
+    pub runtime: PathBuf,
+    /// What comes before the arguments of each call to that.
+    pub flags: Vec<String>,
+    /// Its shim.
+    pub shim: PathBuf,
 }
 
 /// A CRI implementation.

@@ -53,12 +53,15 @@ pub fn unused() -> Vec<String> {
 }
 
 pub fn versions(node: &NodeSpec) -> Result<BTreeMap<&'static str, String>> {
-    static RUNTIME: OnceLock<Result<String, String>> = OnceLock::new();
-    let stated = RUNTIME.get_or_init(|| {
-        process::run(&[&*node.runtime.to_string_lossy(), "--version"], b"")
-            .map_err(|error| format!("{error:#}"))
-    });
-    let stated = stated.clone().map_err(anyhow::Error::msg)?;
+    static RUNTIME: OnceLock<String> = OnceLock::new();
+    // k3s has no runtime until it has unpacked itself, so a failure is not remembered.
+    let stated = match RUNTIME.get() {
+        Some(stated) => stated,
+        None => {
+            let stated = process::run(&[&*node.runtime.to_string_lossy(), "--version"], b"")?;
+            RUNTIME.get_or_init(|| stated)
+        }
+    };
     let runtime = stated
         .lines()
         .next()

@@ -13,7 +13,7 @@ use serde_json::{Value, to_value};
 use podmire_protocol::Request;
 use podmire_protocol::spec::NodeSpec;
 
-use super::{binaries, cri, inventory};
+use super::{binaries, cri, inventory, supervisor};
 use crate::engine::images;
 use crate::services::Managed;
 use crate::{faults, logs, paths, process};
@@ -68,7 +68,10 @@ fn answer(node: &NodeSpec, stream: &UnixStream) -> Result<Value> {
         Request::Remove(path) if path.exists() => std::fs::remove_file(path)?,
         Request::Remove(_) => {}
         Request::Import => images::import(node, &payload)?,
-        Request::AwaitImages => images::wait(),
+        Request::AwaitImages => {
+            images::wait();
+            supervisor::pass(&node.ready);
+        }
         Request::Restart(service) => Managed::of(node, service)?.restart()?,
         Request::Halt => std::process::exit(0),
     }

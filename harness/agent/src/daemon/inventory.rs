@@ -23,7 +23,11 @@ pub fn take(node: &NodeSpec) -> Result<Inventory> {
     for file in paths::entries(paths::NETNS) {
         add(Resource::Netns, &file.display());
     }
-    for file in paths::entries(paths::IPAM).iter().flat_map(paths::entries) {
+    for file in paths::IPAM
+        .iter()
+        .flat_map(paths::entries)
+        .flat_map(paths::entries)
+    {
         if let Ok(address) = paths::name_of(&file).parse::<std::net::IpAddr>() {
             add(Resource::Ip, &address);
         }

@@ -22,11 +22,15 @@ fn is_open(gate: &Gate) -> bool {
     }
 }
 
-pub fn keep_running(program: &Program) -> Result<()> {
-    let (binary, args) = program.argv.split_first().context("no command")?;
-    for gate in &program.after {
+pub fn pass(gates: &[Gate]) {
+    for gate in gates {
         process::wait_until(|| is_open(gate));
     }
+}
+
+pub fn keep_running(program: &Program) -> Result<()> {
+    let (binary, args) = program.argv.split_first().context("no command")?;
+    pass(&program.after);
     loop {
         process::wait_until(|| !services::hold_file(&program.name).exists());
         let log = File::options()

@@ -26,7 +26,8 @@ impl Fault for CniIpExhausted {
             subnet.hosts().nth(MOST).is_none(),
             "{subnet} is too large to exhaust"
         );
-        let store: PathBuf = Path::new(paths::IPAM).join(network);
+        let data = plugin["ipam"]["dataDir"].as_str().unwrap_or(paths::IPAM[0]);
+        let store: PathBuf = Path::new(data).join(network);
         changes::make(fault.id(), &format!("reserve {}", store.display()), || {
             // As `host-local` writes it: a sandbox's id and an interface.
             let reservation = format!(

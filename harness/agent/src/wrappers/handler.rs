@@ -38,13 +38,23 @@ pub fn run(program: &Path, args: &[String]) -> Result<ExitCode> {
         subject::note(&found, &id)?;
         subject = Some(found);
     }
-    let (seam, real) = if is_shim {
-        (Seam::Shim, &node.shim)
-    } else {
-        (Seam::Oci, &node.runtime)
+    let handler = program.parent().map(paths::name_of).unwrap_or_default();
+    let other = node.other_programs.get(handler);
+    let (seam, real) = match is_shim {
+        true => (Seam::Shim, other.map_or(&node.shim, |other| &other.shim)),
+        false => (
+            Seam::Oci,
+            other.map_or(&node.runtime, |other| &other.runtime),
+        ),
     };
     let mut real = Command::new(real);
-    real.args(args);
+    real.args(
+        other
+            .filter(|_| !is_shim)
+            .into_iter()
+            .flat_map(|other| &other.flags),
+    )
+    .args(args);
     let call = Call {
         seam,
         verb,

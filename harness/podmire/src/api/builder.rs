@@ -153,7 +153,7 @@ impl ClusterBuilder {
                 ..Detail::default()
             },
             scenario: name,
-            cluster: plan.stack,
+            cluster: cluster.stack(&plan),
             cluster_ready_s: Some(rounded(cluster.ready_after.as_secs_f64())),
             ..Outcome::default()
         };

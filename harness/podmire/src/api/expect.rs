@@ -62,6 +62,11 @@ impl Expect {
         Self(self.0.with(key, value.into()))
     }
 
+    /// Of what is held, only what was not before the first step.
+    pub fn only_new(self) -> Self {
+        self.set("new", true)
+    }
+
     /// The object has this value at a JSONPath, such as `.status.readyReplicas`.
     pub fn equals(self, path: &str, value: impl Into<Value>) -> Self {
         self.has(path).set("equals", value)

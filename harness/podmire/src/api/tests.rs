@@ -123,7 +123,7 @@ fn every_key_of_the_other_steps_is_typed() {
         Expect::object("Job", "a").equals(".status.ready", 1),
         Expect::log("kubelet", "busy").at_least(2),
         Expect::file("/run/a"),
-        Expect::held(Resource::Netns),
+        Expect::held(Resource::Netns).only_new(),
         // `Expect::hits` needs a cluster.
         Expect::default().set("fault", "a"),
     ];

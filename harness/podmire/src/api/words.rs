@@ -58,7 +58,7 @@ words! {
     /// A pod network.
     Cni {
         Bridge = "bridge", Ptp = "ptp", Macvlan = "macvlan", Chain = "chain", Dhcp = "dhcp",
-        Kindnet = "kindnet", Flannel = "flannel", Calico = "calico", Cilium = "cilium",
+        Kindnet = "kindnet", Flannel = "flannel", Calico = "calico", Cilium = "cilium", Multus = "multus",
     }
 
     /// A command to a CNI plugin.

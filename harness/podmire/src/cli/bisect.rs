@@ -3,11 +3,11 @@
 use super::{Exit, sides};
 use crate::cluster::stack::{Axis, CRIO};
 use crate::proof::bisect::{self, Bisection, Conclusion, State};
-use crate::proof::{Side, Tally};
+use crate::proof::{Side, Tally, releases};
 use crate::scenario::Case;
-use crate::{Error, Result};
+use crate::{Error, Result, cluster};
 
-/// Find the two packaged versions between which a scenario's result changes
+/// Find the two releases between which a scenario's result changes
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   podmire bisect static-pod-busy-netns
@@ -52,21 +52,29 @@ impl Arguments {
         };
         let mut all = axis.values();
         all.retain(|value| ![CRIO, "crun"].contains(value));
-        let place = |given: &Option<String>, default: usize| {
-            given.as_ref().map_or(Ok(default), |text| {
-                let version = axis.resolve(text).map_err(Error::input)?;
-                let place = all.iter().position(|known| *known == version);
-                place.ok_or_else(|| Error::input(format!("`{text}` is none of {}", all.join(", "))))
-            })
+        let end = |given: &Option<String>, default: &'static str| {
+            let version = given
+                .as_ref()
+                .map_or(Ok(default), |text| axis.resolve(text))
+                .map_err(Error::input)?;
+            let is_other = version == CRIO || version.starts_with("crun");
+            if is_other {
+                Err(Error::input(format!(
+                    "`{version}` is none of {}",
+                    all.join(", ")
+                )))
+            } else {
+                Ok(version)
+            }
         };
-        let (from, to) = (place(&self.from, 0)?, place(&self.to, all.len() - 1)?);
-        if from >= to {
+        let (from, to) = (end(&self.from, all[0])?, end(&self.to, all[all.len() - 1])?);
+        if releases::order(from) >= releases::order(to) {
             return Err(Error::input(format!(
-                "--from must be older than --to, and {} is not older than {}",
-                all[from], all[to]
+                "--from must be older than --to, and {from} is not older than {to}"
             )));
         }
-        Ok((axis, all[from..=to].to_vec()))
+        all.retain(|version| releases::lies_between(version, from, to));
+        Ok((axis, [&[from], &all[..], &[to]].concat()))
     }
 
     pub(super) async fn run(self) -> Result<Exit> {
@@ -77,7 +85,7 @@ impl Arguments {
                 axis.name()
             )));
         }
-        let side = |version: &&str| {
+        let side = |version: &str| {
             Side::new(
                 version,
                 &[format!("{}={version}", axis.name())],
@@ -85,7 +93,10 @@ impl Arguments {
                 &shared,
             )
         };
-        let mut sides = versions.iter().map(side).collect::<Result<Vec<Side>>>()?;
+        let mut sides = versions
+            .into_iter()
+            .map(side)
+            .collect::<Result<Vec<Side>>>()?;
         let mut recording = self.shared.begin()?;
         let mut run = async |sides: &mut [Side], cases: Vec<Case>| {
             let outcomes = recording.run(&cases).await;
@@ -101,6 +112,22 @@ impl Arguments {
                 State::Try(next) => {
                     let cases = next.iter().map(|at| sides[*at].case(1)).collect();
                     run(&mut sides, cases).await;
+                }
+                // The packaged versions are far apart, so the search goes on among those between.
+                State::Between(older, newer) if newer == older + 1 => {
+                    let (old, new) = (sides[older].name.clone(), sides[newer].name.clone());
+                    let between =
+                        cluster::blocking(move || Ok(releases::between(axis, &old, &new))).await?;
+                    if between.is_empty() {
+                        break State::Between(older, newer);
+                    }
+                    sides.splice(
+                        newer..newer,
+                        between
+                            .iter()
+                            .map(|version| side(version))
+                            .collect::<Result<Vec<Side>>>()?,
+                    );
                 }
                 ended => break ended,
             }

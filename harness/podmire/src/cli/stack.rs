@@ -14,16 +14,16 @@ pub struct Flags {
     /// local, docker, kind or k3s
     #[arg(long, value_delimiter = ',', value_name = "NAME")]
     provider: Vec<String>,
-    /// A packaged version, from 1.23 to 1.34
+    /// A packaged version from 1.23 to 1.34, or any release such as 1.31.2
     #[arg(long, value_delimiter = ',', value_name = "VERSION")]
     kubernetes: Vec<String>,
-    /// containerd-1.6, containerd-1.7, containerd-2.1 or crio
+    /// containerd-1.6, containerd-1.7, containerd-2.1, crio, or any release such as containerd-2.0.5
     #[arg(long, value_delimiter = ',', value_name = "NAME")]
     engine: Vec<String>,
-    /// runc, runc-1.4 or crun
+    /// runc, runc-1.4, crun, or any release such as runc-1.2.6
     #[arg(long, value_delimiter = ',', value_name = "NAME")]
     runtime: Vec<String>,
-    /// The pod network: bridge, ptp, macvlan, chain, dhcp, and more on kind
+    /// The pod network: bridge, ptp, macvlan, chain, dhcp, flannel, multus, and more on kind
     #[arg(long, value_delimiter = ',', value_name = "NAME")]
     cni: Vec<String>,
     /// Use a binary of your own, such as kubelet=./_output/bin/kubelet

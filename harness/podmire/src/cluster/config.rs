@@ -3,6 +3,7 @@
 pub mod containerd;
 pub mod control_plane;
 pub mod crio;
+pub mod flannel;
 pub mod kubelet;
 pub mod network;
 
@@ -12,7 +13,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use podmire_protocol::paths;
 use podmire_protocol::spec::{
-    Control, Engine, Gate, LogSource, Manager, NodeSpec, Program, Service,
+    Control, Engine, Gate, HandlerPrograms, LogSource, Manager, NodeSpec, Program, Service,
 };
 
 use super::Plan;
@@ -24,6 +25,32 @@ pub const HANDLERS: [&str; 2] = ["runc", "sandboxed"];
 
 /// Where packaged programs are on a node.
 pub const BIN: &str = "/usr/local/bin";
+
+/// gVisor's shim, which `--with` may give beside `runsc`.
+pub const RUNSC_SHIM: &str = "containerd-shim-runsc-v1";
+
+/// With `runsc` given, the second handler is gVisor.
+fn gvisor(plan: &Plan) -> Option<(String, HandlerPrograms)> {
+    let shim = if plan.with.contains_key(RUNSC_SHIM) {
+        RUNSC_SHIM
+    } else {
+        paths::SHIM
+    };
+    let [runtime, shim] = ["runsc", shim].map(|name| Path::new(BIN).join(name));
+    // This is the pod's namespace, with the kernel's stack. Builds up to 2024 refuse to start their own
+    // on a kernel that shows `net.core.rmem_default` in every namespace.
+    let flags = words("--network=host");
+    plan.with.contains_key("runsc").then(|| {
+        (
+            HANDLERS[1].to_owned(),
+            HandlerPrograms {
+                runtime,
+                flags,
+                shim,
+            },
+        )
+    })
+}
 
 /// A node in the making: what its agent is told, and the files that it gets.
 pub struct Blueprint {
@@ -51,6 +78,8 @@ impl Blueprint {
             handlers: HANDLERS.map(str::to_owned).to_vec(),
             own_handlers: plan.handlers.keys().cloned().collect(),
             own_binaries: BTreeMap::new(),
+            other_programs: gvisor(plan).into_iter().collect(),
+            ready: Vec::new(),
             static_pods: "/etc/kubernetes/manifests".into(),
             kubelet_root: "/var/lib/kubelet".into(),
             memory: plan.memory.as_u64(),

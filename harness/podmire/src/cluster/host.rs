@@ -119,9 +119,19 @@ fn cache() -> Vec<(Health, String)> {
             mirror.is_ok(),
             Health::Lacking,
             "a Debian mirror is known",
-            "a Debian mirror; set PODMIRE_DEBIAN_MIRROR",
+            "a Debian mirror; install debootstrap, whose default will do, or set PODMIRE_DEBIAN_MIRROR",
         ),
     ]
+}
+
+/// How many clusters the limit on inotify instances has room for, beside the host's own use.
+pub fn clusters_by_inotify() -> usize {
+    const FOR_THE_HOST: usize = 32;
+    const FOR_A_CLUSTER: usize = 12;
+    let limit = read("/proc/sys/fs/inotify/max_user_instances")
+        .trim()
+        .parse::<usize>();
+    limit.unwrap_or(usize::MAX).saturating_sub(FOR_THE_HOST) / FOR_A_CLUSTER
 }
 
 pub fn examine() -> Vec<(Health, String)> {
@@ -137,10 +147,7 @@ pub fn examine() -> Vec<(Health, String)> {
         .into_iter()
         .filter(|name| !has_module(name))
         .collect();
-    let watchers: u32 = read("/proc/sys/fs/inotify/max_user_instances")
-        .trim()
-        .parse()
-        .unwrap_or(0);
+    let clusters = clusters_by_inotify();
     let mut checks = vec![
         check(
             privileged,
@@ -165,10 +172,18 @@ pub fn examine() -> Vec<(Health, String)> {
             ),
         ),
         check(
-            watchers >= 128,
+            clusters >= 16,
             Health::Limited,
             "inotify instances",
-            "few inotify instances for many clusters at once; sysctl fs.inotify.max_user_instances=512",
+            format!(
+                "inotify instances for only {clusters} clusters at once; sysctl fs.inotify.max_user_instances=512"
+            ),
+        ),
+        check(
+            Path::new("/proc/sys/net/bridge").exists(),
+            Health::Limited,
+            "br_netfilter",
+            "br_netfilter is not loaded, and Flannel needs it; modprobe br_netfilter",
         ),
     ];
     checks.extend(cache());

@@ -1,5 +1,7 @@
-//! The `k3s` provider: k3s's own image, with the agent as its first process and `k3s server` as
-//! the one program that it runs.
+//! The `k3s` provider: a node whose first process is the agent, and whose one program is `k3s server`.
+//!
+//! The node is k3s's own image; or, for the user's own k3s binary, one that podmire boots as it
+//! does a `local` one. The two differ only in where k3s has its programs, and in who makes the network.
 
 mod node;
 #[cfg(test)]
@@ -7,21 +9,22 @@ mod tests;
 
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, ensure};
-use podmire_protocol::Request;
+use anyhow::{Result, bail, ensure};
+use podmire_protocol::launch::LAUNCH_FILE;
+use podmire_protocol::{Logs, Request};
 use serde_json::json;
 
 use super::docker::{self, container, image, keeper};
 use super::state::StateDir;
-use super::{Driver, Plan};
-use crate::components::{self, Check};
+use super::{Driver, Plan, host, local, local_in_docker};
+use crate::components::{self, Check, catalog};
 use crate::settings;
 
 pub const DRIVER: Driver = Driver {
     refuses,
     fetch,
     start,
-    destroy: keeper::destroy,
+    destroy,
     weight: 1,
     has_add_ons: false,
 };
@@ -32,7 +35,8 @@ const KUBECONFIG: &str = "/etc/rancher/k3s/k3s.yaml";
 const POLL: Duration = Duration::from_millis(200);
 
 fn refuses(plan: &Plan) -> Option<String> {
-    let is_program = |name: &&String| Plan::replaced(name).is_ok_and(|(_, plugin)| !plugin);
+    let is_program =
+        |name: &&String| Plan::replaced(name).is_ok_and(|(file, plugin)| !plugin && file != "k3s");
     let program = plan.with.keys().find(is_program).map(String::as_str);
     if plan.nodes > 1 || plan.kind_config.is_some() {
         Some("a k3s cluster has one node; use --provider kind".to_owned())
@@ -43,7 +47,9 @@ fn refuses(plan: &Plan) -> Option<String> {
     } else if !NETWORKS.contains(&plan.stack.cni.as_str()) {
         Some(format!("k3s has only the networks {}", NETWORKS.join(", ")))
     } else {
-        None
+        plan.has_own("k3s")
+            .then(|| local::refuses_to_boot(plan))
+            .flatten()
     }
 }
 
@@ -56,12 +62,20 @@ fn node_image(plan: &Plan) -> Result<String> {
 }
 
 fn fetch(plan: &Plan, check: Check) -> Result<()> {
+    if plan.has_own("k3s") {
+        return local::layers(plan, &[catalog::base()], check).map(drop);
+    }
     node_image(plan)?;
     components::agent_layer(check).map(drop)
 }
 
 fn start(plan: &Plan, state: &mut StateDir) -> Result<()> {
-    let port = container::start(&node_image(plan)?, node::blueprint(plan)?, plan, state)?;
+    let (blueprint, parts) = (node::blueprint(plan)?, [catalog::base()]);
+    let port = match plan.has_own("k3s") {
+        true if host::is_privileged() => local::boot(&parts, blueprint, plan, state)?,
+        true => local_in_docker::boot(&parts, blueprint, plan, state)?,
+        false => container::start(&node_image(plan)?, blueprint, plan, state)?,
+    };
     let (node, began) = (&state.record.nodes[0], Instant::now());
     loop {
         // At first the agent does not answer, then the file is missing, then it is being written.
@@ -74,11 +88,24 @@ fn start(plan: &Plan, state: &mut StateDir) -> Result<()> {
             return components::write(&state.kubeconfig(), kubeconfig.as_bytes(), 0o600);
         }
         ensure!(!state.has_ended(), "its node ended: {}", state.console());
-        ensure!(
-            began.elapsed() < settings::seconds(120),
-            "k3s wrote no {KUBECONFIG}"
-        );
+        if began.elapsed() > settings::seconds(120) {
+            let log = node
+                .call::<Logs>(&Request::Logs, &[])?
+                .remove("k3s")
+                .unwrap_or_default();
+            bail!(
+                "k3s wrote no {KUBECONFIG}; its last words were: {}",
+                log.lines().last().unwrap_or_default()
+            );
+        }
         std::thread::sleep(POLL);
+    }
+}
+
+fn destroy(state: &StateDir) -> Result<()> {
+    match state.path.join(LAUNCH_FILE).exists() {
+        true => (local::DRIVER.destroy)(state),
+        false => keeper::destroy(state),
     }
 }
 

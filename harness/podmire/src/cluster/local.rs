@@ -9,7 +9,7 @@ use podmire_protocol::Request;
 use podmire_protocol::launch::{self, LAUNCH_FILE, Launch, Launched};
 use podmire_protocol::paths;
 
-use super::config::{self, control_plane};
+use super::config::{self, Blueprint, control_plane, flannel};
 use super::stack::ADD_ONS;
 use super::state::StateDir;
 use super::{Driver, Link, Node, Plan};
@@ -36,19 +36,27 @@ fn node(state: &StateDir, static_pods: PathBuf) -> Node {
     }
 }
 
-fn refuses(plan: &Plan) -> Option<String> {
-    let why = if ADD_ONS.contains(&plan.stack.cni.as_str()) {
-        "this network comes from published images; use --provider kind"
-    } else if plan.nodes > 1 || plan.kind_config.is_some() {
+/// What rules out any node that podmire itself boots.
+pub fn refuses_to_boot(plan: &Plan) -> Option<String> {
+    let why = if plan.nodes > 1 || plan.kind_config.is_some() {
         "a local cluster has one node; use --provider kind"
     } else if plan.egress {
-        "a local node has no route out; use --provider kind or k3s"
+        "a local node has no route out; use --provider kind, or k3s from its image"
     } else if plan.node_image.is_some() {
-        "a local node has no image; use --provider kind or k3s"
+        "a local node has no image; use --provider kind, or k3s with no binary"
     } else {
         return None;
     };
     Some(why.to_owned())
+}
+
+fn refuses(plan: &Plan) -> Option<String> {
+    let is_of_images = ADD_ONS.contains(&plan.stack.cni.as_str()) && !flannel::is_wanted(plan);
+    let images = is_of_images
+        .then(|| "this network comes from published images; use --provider kind".to_owned());
+    images
+        .or_else(|| flannel::refuses(plan))
+        .or_else(|| refuses_to_boot(plan))
 }
 
 /// The packages of a node.
@@ -66,15 +74,15 @@ pub fn parts(plan: &Plan) -> Vec<catalog::Component> {
 }
 
 /// The layers of a node's root, topmost first. The first has the agent.
-pub fn layers(plan: &Plan, check: Check) -> Result<Vec<PathBuf>> {
+pub fn layers(plan: &Plan, parts: &[catalog::Component], check: Check) -> Result<Vec<PathBuf>> {
     let mut layers = vec![components::agent_layer(check)?];
     layers.extend(plan.handler_roots());
-    layers.extend(components::layers(&parts(plan), check)?);
+    layers.extend(components::layers(parts, check)?);
     Ok(layers)
 }
 
 fn fetch(plan: &Plan, check: Check) -> Result<()> {
-    layers(plan, check).map(drop)
+    layers(plan, &parts(plan), check).map(drop)
 }
 
 /// On cgroup v2 under systemd, the tree is systemd's, and the node's part must be asked for.
@@ -84,13 +92,29 @@ fn needs_delegation() -> bool {
 }
 
 fn start(plan: &Plan, state: &mut StateDir) -> Result<()> {
+    let (blueprint, access) = control_plane::blueprint(plan)?;
+    let port = boot(&parts(plan), blueprint, plan, state)?;
+    components::write(
+        &state.kubeconfig(),
+        access.kubeconfig(port)?.as_bytes(),
+        0o600,
+    )
+}
+
+/// Starts a node of these parts, and notes it in the record. Gives its API server's port on the loopback.
+pub fn boot(
+    parts: &[catalog::Component],
+    blueprint: Blueprint,
+    plan: &Plan,
+    state: &mut StateDir,
+) -> Result<u16> {
     ensure!(
         super::host::is_privileged(),
         "the local provider needs root"
     );
-    let mut layers = layers(plan, Check::Quick)?;
+    let mut layers = layers(plan, parts, Check::Quick)?;
     let agent = components::within(&layers[0], paths::AGENT);
-    let (blueprint, access) = control_plane::blueprint(plan)?;
+
     let (root, control) = (state.path.join("root"), state.path.join(CONTROL));
     let static_pods = blueprint.spec.static_pods.clone();
     config::write_files(&root, &blueprint.finish(plan)?)?;
@@ -110,14 +134,9 @@ fn start(plan: &Plan, state: &mut StateDir) -> Result<()> {
     )?;
 
     let Launched { pid, port } = spawn_keeper(&agent, &launch, state)?;
-    components::write(
-        &state.kubeconfig(),
-        access.kubeconfig(port)?.as_bytes(),
-        0o600,
-    )?;
     state.record.nodes = vec![node(state, static_pods)];
     state.record.shell = format!("nsenter --all --target {pid} /bin/sh");
-    state.save()
+    state.save().map(|()| port)
 }
 
 fn spawn_keeper(agent: &Path, launch: &Launch, state: &mut StateDir) -> Result<Launched> {

@@ -69,7 +69,7 @@ impl Default for Plan {
 }
 
 /// The programs that `--with` can replace. Any other name is a CNI plugin's, after `cni-`.
-const PROGRAMS: [&str; 14] = [
+const PROGRAMS: [&str; 18] = [
     "kubelet",
     "kube-apiserver",
     "kube-controller-manager",
@@ -84,8 +84,12 @@ const PROGRAMS: [&str; 14] = [
     "crio",
     "pinns",
     "conmon",
+    "k3s",
+    "flanneld",
+    "runsc",
+    super::config::RUNSC_SHIM,
 ];
-const PLUGINS: [&str; 9] = [
+const PLUGINS: [&str; 11] = [
     "bridge",
     "ptp",
     "macvlan",
@@ -95,6 +99,8 @@ const PLUGINS: [&str; 9] = [
     "loopback",
     "dhcp",
     "static",
+    "flannel",
+    "multus",
 ];
 
 impl Plan {
@@ -110,6 +116,23 @@ impl Plan {
                 PLUGINS.join(", ")
             )),
         }
+    }
+
+    /// Whether `--with` gives the binary of this file name.
+    pub fn has_own(&self, file: &str) -> bool {
+        self.with
+            .keys()
+            .any(|name| Self::replaced(name).is_ok_and(|(own, _)| own == file))
+    }
+
+    /// Whether its Kubernetes comes with something of the user's, so that only the running node can tell the version.
+    pub fn brings_its_kubernetes(&self) -> bool {
+        self.node_image.is_some()
+            || self.has_own("k3s")
+            || self
+                .kind_config
+                .as_ref()
+                .is_some_and(|config| config.contains("image:"))
     }
 
     /// A word on a size that is allowed and means nothing.

@@ -31,6 +31,8 @@ pub const NETWORKS: [&str; 5] = ["bridge", "ptp", "macvlan", "chain", "dhcp"];
 /// The networks that come as workloads, from their own projects.
 pub const ADD_ONS: [&str; 4] = ["kindnet", "flannel", "calico", "cilium"];
 
+/// Multus, in front of Flannel.
+pub const MULTUS: &str = "multus";
 /// The name of CRI-O on the `engine` axis.
 pub const CRIO: &str = "crio";
 
@@ -87,14 +89,28 @@ impl Axis {
         match self {
             Self::Provider => PROVIDERS.map(|(name, _)| name).to_vec(),
             Self::Kubernetes => catalog::KUBERNETES.to_vec(),
-            Self::Engine => catalog::CONTAINERD
-                .iter()
-                .map(|(name, ..)| *name)
-                .chain([CRIO])
-                .collect(),
+            Self::Engine => catalog::CONTAINERD.into_iter().chain([CRIO]).collect(),
             Self::Runtime => catalog::RUNTIMES.to_vec(),
-            Self::Cni => [&NETWORKS[..], &ADD_ONS, &["custom"]].concat(),
+            Self::Cni => [&NETWORKS[..], &ADD_ONS, &[MULTUS, "custom"]].concat(),
         }
+    }
+
+    /// Whether this names one exact release. Whether there is such a release shows when it is fetched.
+    fn is_release(self, text: &str) -> bool {
+        let (program, version) = text.rsplit_once('-').unwrap_or(("", text));
+        let parts = catalog::numbers(version).len();
+        let is_plain = version.split('.').all(|part| {
+            part.parse::<u16>()
+                .is_ok_and(|number| number.to_string() == part)
+        });
+        is_plain
+            && matches!(
+                (self, program, parts),
+                (Self::Kubernetes, "", 3)
+                    | (Self::Engine, "containerd", 3)
+                    | (Self::Runtime, "runc", 3)
+                    | (Self::Runtime, "crun", 2 | 3)
+            )
     }
 
     /// The value that `text` means. A Kubernetes version may go without its `v` and its patch.
@@ -119,9 +135,17 @@ impl Axis {
             .iter()
             .copied()
             .find(|value| *value == wanted || is_minor(value));
-        found.ok_or_else(|| {
+        // A run names few releases, and keeps each to its end.
+        let release = || self.is_release(wanted).then(|| &*wanted.to_owned().leak());
+        let any = match self {
+            Self::Kubernetes => ", or any release such as 1.31.2",
+            Self::Engine => ", or any release such as containerd-2.0.5",
+            Self::Runtime => ", or any release such as runc-1.2.6",
+            _ => "",
+        };
+        found.or_else(release).ok_or_else(|| {
             format!(
-                "unknown {} `{text}`; the known ones are {}",
+                "unknown {} `{text}`; the known ones are {}{any}",
                 self.name(),
                 values.join(", ")
             )

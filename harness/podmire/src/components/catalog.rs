@@ -10,18 +10,42 @@ pub const KUBERNETES: [&str; 9] = [
     "1.23.5", "1.24.3", "1.25.3", "1.29.4", "1.30.3", "1.31.4", "1.32.3", "1.33.4", "1.34.3",
 ];
 
-/// Each containerd: its name on the `engine` axis, and where it comes from.
-pub const CONTAINERD: [(&str, &str, &str); 3] = [
-    ("containerd-1.6", "bookworm", "1.6."),
-    ("containerd-1.7", STABLE, "1.7."),
-    ("containerd-2.1", "forky", "2.1."),
-];
-
+/// The names of containerd on the `engine` axis.
+pub const CONTAINERD: [&str; 3] = ["containerd-1.6", "containerd-1.7", "containerd-2.1"];
 /// The OCI runtimes: Debian's runc 1.1, conda-forge's runc, and crun.
 pub const RUNTIMES: [&str; 3] = ["runc", "runc-1.4", "crun"];
 
 /// The Debian suite whose C library all the rest runs on.
 pub const STABLE: &str = "trixie";
+
+/// The suites to look in for a version, the most lasting first.
+const SUITES: [&str; 3] = [STABLE, "bookworm", "forky"];
+
+/// The release that each short name of an engine or runtime stands for.
+const SHORT_NAMES: [(&str, &str); 6] = [
+    ("containerd-1.6", "1.6.20"),
+    ("containerd-1.7", "1.7.24"),
+    ("containerd-2.1", "2.1.9"),
+    ("runc", "1.1.15"),
+    ("runc-1.4", "1.4.1"),
+    ("crun", "1.27"),
+];
+
+/// The version that a value of an axis stands for.
+pub fn version_of(name: &str) -> &str {
+    let short = SHORT_NAMES.iter().find(|(short, _)| *short == name);
+    short.map_or(name.rsplit('-').next().unwrap_or(name), |(_, version)| {
+        version
+    })
+}
+
+/// A version's numbers, which order it.
+pub fn numbers(version: &str) -> Vec<u32> {
+    version
+        .split('.')
+        .map_while(|part| part.parse().ok())
+        .collect()
+}
 
 /// Pairs of a path in the package and where it goes in the layer. Either may be a directory.
 pub type Files = &'static [(&'static str, &'static str)];
@@ -31,66 +55,112 @@ pub type Files = &'static [(&'static str, &'static str)];
 pub struct Component {
     /// Names its entry in the cache. Change it along with what the entry holds.
     pub name: String,
-    pub source: Source,
-    pub files: Files,
+    /// Where to look for it, in order.
+    pub sources: Vec<Source>,
     /// Does what the package's own install scripts would.
     pub finish: fn(&Path) -> Result<()>,
 }
 
 #[derive(Clone)]
 pub enum Source {
-    /// conda-forge keeps every file, so `pins.json` has its hash.
+    /// conda-forge keeps every file, so `pins.json` has the hashes of the usual ones.
     Conda {
         package: &'static str,
         version: String,
+        files: Files,
     },
     /// Debian drops a file when it is superseded, so its hash comes from the signed index.
-    Debian(DebianSet),
+    Debian(DebianSet, Files),
+    /// The project's own downloads.
+    Release(Vec<Download>),
 }
 
 #[derive(Clone)]
 pub struct DebianSet {
     pub suite: &'static str,
     pub packages: &'static [&'static str],
-    /// How the first package's version must begin.
-    pub version: &'static str,
+    /// The first numbers of the first package's version.
+    pub version: String,
     /// Whether the libraries that they need come too.
     pub libraries: bool,
 }
 
-fn conda(package: &'static str, version: &str, files: Files) -> Component {
-    let source = Source::Conda {
-        package,
-        version: version.to_owned(),
-    };
+/// A program, or a `.tar.gz` with a folder `bin` of them. Addresses go without their scheme.
+#[derive(Clone)]
+pub struct Download {
+    pub file: String,
+    /// The file in which the project publishes its SHA-256.
+    pub checksums: String,
+    /// Its name on the node.
+    pub program: &'static str,
+}
+
+fn component(name: &str, sources: Vec<Source>) -> Component {
     Component {
-        name: format!("{package}-{version}"),
-        source,
-        files,
+        name: name.to_owned(),
+        sources,
         finish: |_| Ok(()),
     }
+}
+
+fn conda(package: &'static str, version: &str, files: Files) -> Component {
+    component(
+        &format!("{package}-{version}"),
+        vec![Source::Conda {
+            package,
+            version: version.to_owned(),
+            files,
+        }],
+    )
 }
 
 fn debian(name: &str, set: DebianSet, files: Files) -> Component {
-    Component {
-        name: name.to_owned(),
-        source: Source::Debian(set),
-        files,
-        finish: |_| Ok(()),
-    }
+    component(name, vec![Source::Debian(set, files)])
 }
 
-fn program(
-    suite: &'static str,
-    packages: &'static [&'static str],
-    version: &'static str,
-) -> DebianSet {
+fn program(suite: &'static str, packages: &'static [&'static str], version: &str) -> DebianSet {
     DebianSet {
         suite,
         packages,
-        version,
+        version: version.to_owned(),
         libraries: false,
     }
+}
+
+fn in_any_suite(package: &'static [&'static str], version: &str, files: Files) -> Vec<Source> {
+    SUITES
+        .map(|suite| Source::Debian(program(suite, package, version), files))
+        .into()
+}
+
+/// Go's name for this processor.
+pub fn go_architecture() -> String {
+    super::debian::architecture().replace("ppc64el", "ppc64le")
+}
+
+/// Programs of Kubernetes: conda-forge's package of them, or else the release's own.
+fn kubernetes(
+    package: &'static str,
+    version: &str,
+    files: Files,
+    programs: &[&'static str],
+) -> Component {
+    let download = |program: &&'static str| {
+        let file = format!(
+            "dl.k8s.io/release/v{version}/bin/linux/{}/{program}",
+            go_architecture()
+        );
+        Download {
+            checksums: format!("{file}.sha256"),
+            file,
+            program,
+        }
+    };
+    let mut component = conda(package, version, files);
+    component
+        .sources
+        .push(Source::Release(programs.iter().map(download).collect()));
+    component
 }
 
 const SYSTEM: Files = &[
@@ -116,7 +186,7 @@ pub fn base() -> Component {
     ];
     let set = DebianSet {
         libraries: true,
-        ..program(STABLE, packages, "1:1.37.")
+        ..program(STABLE, packages, "1:1.37")
     };
     Component {
         finish: finish_base,
@@ -155,7 +225,7 @@ pub fn systemd() -> Component {
     let packages = &["systemd", "bash", "coreutils", "procps", "ca-certificates"];
     let set = DebianSet {
         libraries: true,
-        ..program(STABLE, packages, "257.")
+        ..program(STABLE, packages, "257")
     };
     let files = &[
         ("usr/bin", "usr/bin"),
@@ -192,14 +262,19 @@ pub fn kind() -> Component {
 pub fn etcd() -> Component {
     debian(
         "etcd-3.5",
-        program(STABLE, &["etcd-server"], "3.5."),
+        program(STABLE, &["etcd-server"], "3.5"),
         &[("usr/bin/etcd", "usr/local/bin/etcd")],
     )
 }
 
 /// The kubelet, kube-proxy and kubeadm.
 pub fn kubernetes_node(version: &str) -> Component {
-    conda("kubernetes-node", version, &[("bin", "usr/local/bin")])
+    kubernetes(
+        "kubernetes-node",
+        version,
+        &[("bin", "usr/local/bin")],
+        &["kubelet", "kube-proxy", "kubeadm"],
+    )
 }
 
 pub fn kubernetes_server(version: &str) -> Component {
@@ -211,14 +286,24 @@ pub fn kubernetes_server(version: &str) -> Component {
         ),
         ("bin/kube-scheduler", "usr/local/bin/kube-scheduler"),
     ];
-    conda("kubernetes-server", version, files)
+    kubernetes(
+        "kubernetes-server",
+        version,
+        files,
+        &[
+            "kube-apiserver",
+            "kube-controller-manager",
+            "kube-scheduler",
+        ],
+    )
 }
 
 pub fn kubectl(version: &str) -> Component {
-    conda(
+    kubernetes(
         "kubernetes-client",
         version,
         &[("bin/kubectl", "usr/local/bin/kubectl")],
+        &["kubectl"],
     )
 }
 
@@ -228,41 +313,76 @@ pub fn cni_plugins() -> Component {
 
 /// What an engine needs from packages. CRI-O itself is packaged by neither source.
 pub fn engine(name: &str) -> Component {
-    match CONTAINERD.iter().find(|(known, ..)| *known == name) {
-        Some((_, suite, version)) => debian(
-            name,
-            program(suite, &["containerd"], version),
-            &[("usr/bin", "usr/local/bin")],
-        ),
-        None => {
-            let set = DebianSet {
-                libraries: true,
-                ..program(STABLE, &["conmon"], "2.1.")
-            };
-            debian(
-                "conmon-2.1",
-                set,
-                &[
-                    ("usr/bin/conmon", "usr/local/bin/conmon"),
-                    ("usr/lib", "usr/lib"),
-                ],
-            )
-        }
+    if !name.starts_with("containerd") {
+        let set = DebianSet {
+            libraries: true,
+            ..program(STABLE, &["conmon"], "2.1")
+        };
+        return debian(
+            "conmon-2.1",
+            set,
+            &[
+                ("usr/bin/conmon", "usr/local/bin/conmon"),
+                ("usr/lib", "usr/lib"),
+            ],
+        );
     }
+    // A short name takes whichever patch Debian has, for as long as it has that minor version.
+    let wanted = name.trim_start_matches("containerd-");
+    let mut sources = in_any_suite(&["containerd"], wanted, &[("usr/bin", "usr/local/bin")]);
+    let version = version_of(name);
+    let file = format!(
+        "github.com/containerd/containerd/releases/download/v{version}/containerd-{version}-linux-{}.tar.gz",
+        go_architecture()
+    );
+    sources.push(Source::Release(vec![Download {
+        checksums: format!("{file}.sha256sum"),
+        file,
+        program: "",
+    }]));
+    component(name, sources)
 }
 
 pub fn runtime(name: &str) -> Component {
-    match name {
-        "crun" => conda(
+    let version = version_of(name);
+    if name.starts_with("crun") {
+        // crun publishes no checksums of its own.
+        let mut crun = conda(
             "crun",
-            "1.27",
+            version,
             &[("bin/crun", "usr/local/bin/crun"), ("lib", "usr/lib")],
-        ),
-        "runc-1.4" => conda("runc", "1.4.1", &[("bin/runc", "usr/local/bin/runc")]),
-        _ => debian(
-            "runc-1.1",
-            program(STABLE, &["runc"], "1.1."),
-            &[("usr/sbin/runc", "usr/local/bin/runc")],
-        ),
+        );
+        crun.sources.extend(in_any_suite(
+            &["crun"],
+            version,
+            &[("usr/bin/crun", "usr/local/bin/crun")],
+        ));
+        return crun;
     }
+    let in_debian = |version: &str| {
+        in_any_suite(
+            &["runc"],
+            version,
+            &[
+                ("usr/sbin/runc", "usr/local/bin/runc"),
+                ("usr/bin/runc", "usr/local/bin/runc"),
+            ],
+        )
+    };
+    let mut runc = match name {
+        "runc" => component("runc-1.1", in_debian("1.1")),
+        _ => conda("runc", version, &[("bin/runc", "usr/local/bin/runc")]),
+    };
+    runc.sources.extend(in_debian(version));
+    let release = format!("github.com/opencontainers/runc/releases/download/v{version}");
+    let (file, checksums) = (
+        format!("{release}/runc.{}", go_architecture()),
+        format!("{release}/runc.sha256sum"),
+    );
+    runc.sources.push(Source::Release(vec![Download {
+        file,
+        checksums,
+        program: "runc",
+    }]));
+    runc
 }

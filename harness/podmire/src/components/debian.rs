@@ -11,7 +11,8 @@ use pgp::composed::{CleartextSignedMessage, Deserializable, SignedPublicKey};
 use regex::Regex;
 
 use super::catalog::{DebianSet, Files};
-use super::{download, unpack};
+use super::download::{self, Lacking};
+use super::unpack;
 use crate::settings;
 
 /// Debian's public archive signing keys. Each suite is signed by at least one of them.
@@ -20,19 +21,22 @@ const KEYS: [&str; 2] = [
     include_str!("keys/debian-bookworm.asc"),
 ];
 
-/// Where a host says which Debian mirror it uses. Ubuntu has the last, from `python-apt-common`.
-const APT_FILES: [&str; 4] = [
+/// Where a host says which Debian mirror it uses. Ubuntu has the template, from `python-apt-common`,
+/// and any host can have debootstrap's default.
+const APT_FILES: [&str; 6] = [
     "/etc/apt/sources.list.d/debian.sources",
     "/etc/apt/mirrors/debian.list",
     "/etc/apt/sources.list",
     "/usr/share/python-apt/templates/Debian.info",
+    "/usr/sbin/debootstrap",
+    "/usr/bin/debootstrap",
 ];
 
 /// The paragraph of each package in a suite, by name.
 type Index = HashMap<String, String>;
 
 fn mirror_in(text: &str) -> Option<String> {
-    let address = Regex::new(r"(?m)^[^#\n]*?(https?://[^/\s]+/debian)/?(\s|$)").ok()?;
+    let address = Regex::new(r#"(?m)^[^#\n]*?(https?://[^/\s]+/debian)/?([\s"]|$)"#).ok()?;
     Some(address.captures(text)?[1].to_owned())
 }
 
@@ -44,7 +48,7 @@ pub fn mirror() -> Result<String> {
     };
     let mirror = settings::get("PODMIRE_DEBIAN_MIRROR").or_else(from_apt);
     let mirror = mirror
-        .context("apt names no Debian mirror on this host; set PODMIRE_DEBIAN_MIRROR to one")?;
+        .context("this host names no Debian mirror; install debootstrap, whose default will do, or set PODMIRE_DEBIAN_MIRROR")?;
     Ok(mirror.trim_end_matches('/').to_owned())
 }
 
@@ -148,17 +152,20 @@ fn closure<'a>(set: &DebianSet, index: &'a Index) -> Result<BTreeSet<&'a str>> {
 }
 
 pub fn fetch(set: &DebianSet, files: Files, root: &Path) -> Result<()> {
-    let mirror = mirror()?;
-    let index = index(&mirror, set.suite)?;
+    let mirror = mirror().map_err(Lacking::from_error)?;
+    let index = index(&mirror, set.suite).map_err(Lacking::from_error)?;
     let (first, suite) = (set.packages[0], set.suite);
     let version = index
         .get(first)
         .and_then(|paragraph| field(paragraph, "Version"))
         .unwrap_or("no version");
+    let rest = version.strip_prefix(&set.version);
+    let fits = rest.is_some_and(|rest| {
+        !rest.starts_with(|next: char| next.is_ascii_digit()) && !rest.starts_with("~rc")
+    });
     ensure!(
-        version.starts_with(set.version),
-        "Debian {suite} has {first} {version}, not {}x",
-        set.version
+        fits,
+        Lacking(format!("Debian {suite} has {first} {version}"))
     );
     for paragraph in closure(set, &index)? {
         let (file, sha256) = field(paragraph, "Filename")
@@ -191,6 +198,7 @@ mod tests {
             "# http://old.example/debian\nURIs: http://mirror.example/debian\n",
             "deb [arch=amd64] http://vendor.example/linux/debian x\ndeb http://mirror.example/debian/ stable main",
             "BaseURI: http://mirror.example/debian/\n",
+            "DEF_MIRROR=\"http://mirror.example/debian\"\n",
         ] {
             assert_eq!(
                 mirror_in(text).as_deref(),

@@ -27,6 +27,18 @@ static HTTP: LazyLock<ureq::Agent> = LazyLock::new(|| {
         .into()
 });
 
+/// A source does not have what is wanted, or cannot say. Unlike a bad download, that lets the next
+/// source have its turn.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Lacking(pub String);
+
+impl Lacking {
+    pub fn from_error(error: anyhow::Error) -> Self {
+        Self(format!("{error:#}"))
+    }
+}
+
 pub fn get(url: &str) -> Result<Vec<u8>> {
     let read = || {
         let body = HTTP.get(url).call()?.into_body();

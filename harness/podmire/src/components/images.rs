@@ -108,7 +108,7 @@ impl Layout {
     /// Adds an image of one layer. `config` has its `Cmd`, `Env` and the like.
     pub fn add(&mut self, name: &str, layer: Vec<u8>, config: &Value) {
         let layer = self.blob("layer.v1.tar", layer);
-        let architecture = super::debian::architecture().replace("ppc64el", "ppc64le");
+        let architecture = super::catalog::go_architecture();
         let rootfs = json!({"type": "layers", "diff_ids": [layer["digest"]]});
         let config = json!({"architecture": architecture, "os": "linux", "config": config, "rootfs": rootfs});
         let config = self.blob("config.v1+json", config.to_string().into_bytes());

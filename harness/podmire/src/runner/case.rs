@@ -53,8 +53,8 @@ struct Attempt<'a> {
 }
 
 /// Removes a cluster off the async threads, so that other cases go on meanwhile.
-async fn remove(trial: Option<Trial>) {
-    tokio::task::spawn_blocking(move || drop(trial)).await.ok();
+async fn remove(owner: impl Send + 'static) {
+    tokio::task::spawn_blocking(move || drop(owner)).await.ok();
 }
 
 impl Attempt<'_> {
@@ -136,6 +136,13 @@ impl Attempt<'_> {
         let (cluster, turn) = self.slots.start(plan, |what| self.tell(what)).await?;
         outcome.cluster_ready_s = Some(rounded(cluster.ready_after.as_secs_f64()));
         outcome.detail.cluster_wait_s = Some(rounded(turn.waited.as_secs_f64()));
+        outcome.cluster = cluster.stack(plan);
+        if let Some(why) = scenario.requires.rules_out(&outcome.cluster)? {
+            (outcome.verdict, outcome.reason) = (Verdict::Skipped, Some(why));
+            remove(cluster).await;
+            return Ok(());
+        }
+
         let terms = Terms {
             seed: options.seed.wrapping_add((*round as u64 - 1) << 32),
             faults: self.faults,

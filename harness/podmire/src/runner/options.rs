@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use tokio_util::sync::CancellationToken;
 
-use crate::cluster::memory;
+use crate::cluster::{host, memory};
 use crate::outcome::Outcome;
 use crate::scenario::Case;
 use crate::trial::Faults;
@@ -58,11 +58,11 @@ pub fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
 }
 
-/// As many as the cores and the free memory allow.
+/// As many as the cores, the free memory and inotify allow.
 pub fn default_jobs() -> usize {
     let by_memory = usize::try_from(memory::available() / MEMORY_PER_JOB).unwrap_or(usize::MAX);
     // One more cluster than jobs is up, ahead of its turn.
     (cores() * JOBS_PER_CORE)
-        .min(by_memory.saturating_sub(1))
+        .min(by_memory.min(host::clusters_by_inotify()).saturating_sub(1))
         .max(1)
 }

@@ -177,14 +177,32 @@ fn satisfies(axis: Axis, wanted: &str, value: &str) -> Result<bool, String> {
             .map_err(|why| format!("`{wanted}` is no range of versions: {why}"))?;
         return Ok(value.parse().is_ok_and(|version| range.matches(&version)));
     }
-    Ok(axis.resolve(wanted)? == value || value.starts_with(&format!("{}-", wanted.to_lowercase())))
+    let is_minor = axis == Axis::Kubernetes
+        && wanted.split_once('.').is_some_and(|(one, minor)| {
+            one == "1" && minor.len() == 2 && minor.parse::<u8>().is_ok()
+        });
+    let is_one_of =
+        |separator: char| value.starts_with(&format!("{}{separator}", wanted.to_lowercase()));
+    Ok(!is_minor && axis.resolve(wanted)? == value || is_one_of('-') || is_one_of('.'))
 }
 
 impl Requires {
     /// Why the scenario does not run on a stack, if it does not.
     pub fn rules_out(&self, stack: &Stack) -> Result<Option<String>, Mistake> {
+        self.rules_out_but(stack, None)
+    }
+
+    /// The same, but for an axis whose value is not known yet.
+    pub fn rules_out_but(
+        &self,
+        stack: &Stack,
+        unknown: Option<Axis>,
+    ) -> Result<Option<String>, Mistake> {
         let mut reason = None;
-        for (axis, wanted) in by_axis!(self) {
+        for (axis, wanted) in by_axis!(self)
+            .into_iter()
+            .filter(|(axis, _)| Some(*axis) != unknown)
+        {
             let (name, value, wanted) = (axis.name(), stack.get(axis), wanted.texts());
             let fits: Result<Vec<bool>, String> = wanted
                 .iter()

@@ -97,6 +97,7 @@ pub enum Condition {
         node: Option<String>,
         kind: Resource,
         amount: Amount,
+        only_new: bool,
     },
     Hits {
         id: String,

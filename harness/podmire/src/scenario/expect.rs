@@ -56,6 +56,9 @@ pub struct Keys {
     file: Option<PathBuf>,
     /// A kind of thing that pods hold on the node.
     held: Option<Resource>,
+    /// With `held`, counts only what the node did not hold before the first step.
+    #[serde(default)]
+    new: bool,
     /// A fault's id. It has been hit, `count` or `at-least` times.
     fault: Option<String>,
     /// It becomes true by then. With neither this nor `for`, 30s.
@@ -132,8 +135,13 @@ impl Keys {
         } else if let Some(path) = &self.file {
             self.of_a_file(path)
         } else if let Some(kind) = self.held {
-            let condition = Condition::Held { node, kind, amount };
-            Ok((condition, "held, node, count, at-least"))
+            let condition = Condition::Held {
+                node,
+                kind,
+                amount,
+                only_new: self.new,
+            };
+            Ok((condition, "held, new, node, count, at-least"))
         } else if let Some(id) = self.fault.clone() {
             Ok((Condition::Hits { id, amount }, "fault, count, at-least"))
         } else {

@@ -114,7 +114,10 @@ fn why_skipped(scenario: &Scenario, plan: &Plan) -> Option<String> {
     let images = images.then(|| "a scenario's own images need containerd".to_owned());
     scenario
         .requires
-        .rules_out(&plan.stack)
+        .rules_out_but(
+            &plan.stack,
+            plan.brings_its_kubernetes().then_some(Axis::Kubernetes),
+        )
         .ok()
         .flatten()
         .or(images)

@@ -27,6 +27,8 @@ pub struct Baseline {
     objects: BTreeSet<String>,
     /// Each node's inventory and static pod manifests.
     nodes: Vec<(Inventory, BTreeSet<String>)>,
+    /// Their names, in the same order.
+    names: Vec<String>,
     /// The uids of the pods that were broken already.
     broken: BTreeSet<String>,
 }
@@ -101,8 +103,17 @@ impl Baseline {
         Ok(Self {
             objects,
             nodes,
+            names: cluster
+                .nodes()
+                .iter()
+                .map(|node| node.name.clone())
+                .collect(),
             broken: broken.filter_map(|pod| pod.uid()).collect(),
         })
+    }
+
+    pub fn held(&self, node: &str) -> Option<&Inventory> {
+        Some(&self.nodes[self.names.iter().position(|name| name == node)?].0)
     }
 
     pub fn was_broken(&self, pod: &Pod) -> bool {

@@ -106,10 +106,10 @@ impl Session {
                 contains,
                 amount,
             } => {
-                let names: &[&str] = if log == "engine" {
-                    &["containerd", "crio"]
-                } else {
-                    &[log]
+                let names: &[&str] = match log.as_str() {
+                    "engine" => &["containerd", "crio"],
+                    "kubelet" => &["kubelet", "k3s"],
+                    other => &[other],
                 };
                 for node in nodes(node)? {
                     let logs = node.logs().await?;
@@ -124,13 +124,24 @@ impl Session {
                 }
                 counted(*amount, number as u64, "such lines")
             }
-            Condition::Held { node, kind, amount } => {
+            Condition::Held {
+                node,
+                kind,
+                amount,
+                only_new,
+            } => {
                 for node in nodes(node)? {
-                    number += node
-                        .ask::<Inventory>(Request::Inventory)
-                        .await?
+                    let before = self
+                        .baseline
+                        .get()
+                        .filter(|_| *only_new)
+                        .and_then(|baseline| baseline.held(&node.name));
+                    let now = node.ask::<Inventory>(Request::Inventory).await?;
+                    number += now
                         .iter()
-                        .filter(|(is, _)| is == kind)
+                        .filter(|thing| {
+                            thing.0 == *kind && before.is_none_or(|before| !before.contains(thing))
+                        })
                         .count();
                 }
                 counted(*amount, number as u64, "held")

@@ -2,13 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use anyhow::Context;
 use kube::api::DeleteParams;
 use podmire_protocol::{FaultState, Order, Request};
 use serde_json::Value;
 
+use super::audit::Baseline;
 use super::host_tools;
 use crate::cluster::memory::{Claim, Size};
 use crate::cluster::{self, Node, Running};
@@ -17,6 +18,7 @@ use crate::{Error, Result, settings};
 
 pub struct Session {
     pub cluster: Running,
+    pub baseline: OnceLock<Baseline>,
     /// It is given up once the cluster is gone.
     claim: tokio::sync::Mutex<Claim>,
     /// The next fault's seed.
@@ -56,6 +58,7 @@ impl Session {
     pub fn new(cluster: Running, claim: Claim, seed: u64) -> Self {
         Self {
             cluster,
+            baseline: OnceLock::new(),
             claim: claim.into(),
             seed: AtomicU64::new(seed),
             seen: Mutex::default(),

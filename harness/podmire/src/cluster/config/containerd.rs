@@ -5,7 +5,7 @@ use podmire_protocol::paths;
 use podmire_protocol::spec::{NodeSpec, Service};
 use serde_json::{Map, Value, json};
 
-use super::{Blueprint, behind_wrapper, plugin_directory};
+use super::{Blueprint, RUNSC_SHIM, behind_wrapper, plugin_directory};
 use crate::cluster::Plan;
 
 /// The tables that put the wrappers in place. They can stand alone, or patch another's config.
@@ -17,7 +17,13 @@ pub fn cri_tables(plan: &Plan, node: &NodeSpec) -> Value {
             "runtime_path": behind_wrapper(plan, handler, &node.shim),
             "options": {"BinaryName": behind_wrapper(plan, handler, &node.runtime), "SystemdCgroup": false},
         });
-        runtimes.insert(handler.clone(), table);
+        let is_gvisors = node
+            .other_programs
+            .get(handler)
+            .is_some_and(|other| other.shim.ends_with(RUNSC_SHIM));
+        // That shim takes none of runc's options, and finds `runsc` by itself.
+        let gvisors = json!({"runtime_type": "io.containerd.runsc.v1", "runtime_path": table["runtime_path"]});
+        runtimes.insert(handler.clone(), if is_gvisors { gvisors } else { table });
     }
     for (name, handler) in &plan.handlers {
         runtimes.insert(name.clone(), json!({"runtime_type": handler.kind}));

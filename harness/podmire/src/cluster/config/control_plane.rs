@@ -10,7 +10,7 @@ use podmire_protocol::spec::{API_PORT, Gate, Service};
 use serde_json::{Value, json};
 
 use super::network::{self, API_ADDRESS, NODE_ADDRESS, PODS, SERVICES};
-use super::{Blueprint, containerd, crio, kubelet};
+use super::{Blueprint, containerd, crio, flannel, kubelet};
 use crate::cluster::Plan;
 use crate::cluster::pki::{self, Authority, Identity};
 
@@ -49,9 +49,8 @@ impl Access {
     }
 }
 
-/// The node, and the administrator's access to it.
-pub fn blueprint(plan: &Plan) -> Result<(Blueprint, Access)> {
-    let mut node = Blueprint::new(plan);
+/// Gives a node that is made of layers what a distribution would, and its own network.
+pub fn furnish(node: &mut Blueprint) {
     node.file(
         "/etc/hosts",
         format!("127.0.0.1 localhost\n{NODE_ADDRESS} {NODE}\n"),
@@ -64,7 +63,13 @@ pub fn blueprint(plan: &Plan) -> Result<(Blueprint, Access)> {
         "ID=debian\nPRETTY_NAME=\"Debian GNU/Linux\"\n",
     );
     node.file("/etc/machine-id", format!("{:032x}\n", fastrand::u128(..)));
-    network::isolate(&mut node);
+    network::isolate(node);
+}
+
+/// The node, and the administrator's access to it.
+pub fn blueprint(plan: &Plan) -> Result<(Blueprint, Access)> {
+    let mut node = Blueprint::new(plan);
+    furnish(&mut node);
     network::install(plan, &mut node, 0)?;
     let access = credentials(&mut node)?;
     etcd(&mut node);
@@ -75,6 +80,15 @@ pub fn blueprint(plan: &Plan) -> Result<(Blueprint, Access)> {
     }
     kubelet(plan, &mut node)?;
     clients(plan, &mut node);
+    if flannel::is_wanted(plan) {
+        flannel::install(
+            plan,
+            &mut node,
+            NODE,
+            &format!("{PKI}/admin.conf"),
+            Gate::File(API_READY.into()),
+        );
+    }
     Ok((node, access))
 }
 
@@ -206,8 +220,11 @@ fn kubelet(plan: &Plan, node: &mut Blueprint) -> Result<()> {
 /// They wait for it. On a slow host their retries would starve its start, which it then gives up.
 fn clients(plan: &Plan, node: &mut Blueprint) {
     let common = format!("--kubeconfig={PKI}/admin.conf --leader-elect=false --secure-port=0");
+    // Flannel takes its subnet from the node.
+    let allocates = flannel::is_wanted(plan);
     let controllers = format!(
-        "kube-controller-manager {common} --root-ca-file={PKI}/ca.crt --service-account-private-key-file={PKI}/sa.key \
+        "kube-controller-manager {common} --allocate-node-cidrs={allocates} --cluster-cidr={PODS} \
+         --root-ca-file={PKI}/ca.crt --service-account-private-key-file={PKI}/sa.key \
          --kube-api-qps=200 --kube-api-burst=400 --node-monitor-grace-period={}s",
         crate::settings::seconds(50).as_secs()
     );

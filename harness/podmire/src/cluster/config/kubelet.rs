@@ -51,20 +51,25 @@ pub fn merge(base: &mut Value, patch: &Value) {
     }
 }
 
-/// The flags that lead the kubelet to the proxy. Before 1.27 there is no field for that.
-pub fn flags(plan: &Plan, node: &NodeSpec) -> String {
+/// Where the kubelet finds the engine: at the proxy, unless there is none.
+pub fn endpoint(plan: &Plan, node: &NodeSpec) -> String {
     let socket = if plan.seams {
         std::path::Path::new(paths::CRI_PROXY)
     } else {
         &node.engine_socket
     };
+    format!("unix://{}", socket.display())
+}
+
+/// The flags that lead the kubelet there. Before 1.27 there is no field for that.
+pub fn flags(plan: &Plan, node: &NodeSpec) -> String {
     let remote = if plan.stack.minor() < 24 {
         " --container-runtime=remote"
     } else {
         ""
     };
     format!(
-        "--v=2 --container-runtime-endpoint=unix://{}{remote}",
-        socket.display()
+        "--v=2 --container-runtime-endpoint={}{remote}",
+        endpoint(plan, node)
     )
 }

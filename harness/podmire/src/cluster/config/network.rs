@@ -17,7 +17,7 @@ pub const API_ADDRESS: &str = "10.96.0.1";
 
 /// The interface that has a `local` node's address. It is a bridge with no port, since not
 /// every kernel has `dummy`.
-const UPLINK: &str = "node0";
+pub const UPLINK: &str = "node0";
 
 /// Gives the node an address and a default route that lead nowhere.
 pub fn isolate(node: &mut Blueprint) {

@@ -1,13 +1,12 @@
 //! All that can be shown without k3s itself.
 
 use podmire_protocol::Order;
+use podmire_protocol::Output;
 use podmire_protocol::paths;
-use podmire_protocol::{Logs, Output};
 
 use super::*;
 use crate::cluster::config::words;
 use crate::cluster::{Node, Provider, blocking};
-use crate::components::catalog;
 
 /// As k3s writes it.
 const WRITTEN: &str = "\
@@ -67,7 +66,7 @@ fn the_kubelet_is_led_to_the_proxy_and_k3s_keeps_its_containerd() {
 fn stand_in() -> Result<String> {
     let base = components::layer(&catalog::base(), Check::Quick)?;
     let folder = tempfile::tempdir()?;
-    let (root, plugins) = (folder.path().join("root"), "var/lib/rancher/k3s/data/cni");
+    let root = folder.path().join("root");
     components::write(
         &root.join("bin/busybox"),
         &std::fs::read(base.join("usr/bin/busybox"))?,
@@ -80,8 +79,8 @@ fn stand_in() -> Result<String> {
         components::write_text(&root.join("bin").join(program), include_str!("stand-in.sh"))?;
     }
     components::write_text(&root.join("kubeconfig"), WRITTEN)?;
-    std::fs::create_dir_all(root.join(plugins))?;
-    std::os::unix::fs::symlink("/bin/cni", root.join(plugins).join("bridge"))?;
+    std::fs::create_dir_all(root.join("var/run"))?;
+    std::os::unix::fs::symlink("cni", root.join("bin/bridge"))?;
     image::assemble(
         "podmire-k3s-stand-in:1",
         &[root],
@@ -124,7 +123,6 @@ fn probe(plan: &Plan) -> Result<()> {
             "/etc/cni/net.d/10-pods.conflist",
             "agent/etc/cni/net.d/10-pods.conflist",
         ),
-        ("/opt/cni/bin", "data/cni"),
     ] {
         let real = exec(node, &format!("realpath {usual}"))?.stdout;
         assert_eq!(real.trim(), format!("/var/lib/rancher/k3s/{own}"));

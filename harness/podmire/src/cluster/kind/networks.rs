@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use xshell::{Shell, cmd};
 
 use crate::cluster::config::network;
-use crate::cluster::stack::{ADD_ONS, NETWORKS};
+use crate::cluster::stack::{ADD_ONS, MULTUS, NETWORKS};
 use crate::cluster::{Node, Plan, docker};
 use crate::program;
 
@@ -17,6 +17,9 @@ const CILIUM: &str = "https://raw.githubusercontent.com/cilium/charts/master/cil
 
 pub fn refuses(plan: &Plan) -> Option<String> {
     let cni = plan.stack.cni.as_str();
+    if cni == MULTUS {
+        return Some("on kind, apply Multus's own manifest; or use --provider local".to_owned());
+    }
     // kindnet's image is in the node's.
     let pulls = ADD_ONS.contains(&cni) && cni != "kindnet";
     (pulls && !plan.egress).then(|| format!("{cni} pulls its images; add --egress"))
