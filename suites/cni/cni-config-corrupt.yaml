@@ -2,6 +2,9 @@ schema: 1
 name: cni-config-corrupt
 summary: The CNI configuration is cut off in the middle, and the node turns NotReady
 tags: [cni]
+requires:
+  engine: containerd
+  why: once CRI-O has had a network, it never says that it has none
 steps:
   - inject: {id: config, fault: cni-config, state: corrupt}
   - expect: {node: "*", is: NotReady, within: 40s}

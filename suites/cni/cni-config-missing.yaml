@@ -2,6 +2,9 @@ schema: 1
 name: cni-config-missing
 summary: The node loses its CNI configuration and turns NotReady
 tags: [cni]
+requires:
+  engine: containerd
+  why: once CRI-O has had a network, it never says that it has none
 steps:
   - inject: {id: config, fault: cni-config, state: missing}
   - expect: {node: "*", is: NotReady, within: 40s}

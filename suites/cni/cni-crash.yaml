@@ -2,6 +2,9 @@ schema: 1
 name: cni-crash
 summary: The plugin dies with no output, which is no timeout
 tags: [cni]
+requires:
+  engine: containerd
+  why: in CRI-O's words, diagnosis takes a plugin that crashed for one that timed out
 steps:
   - inject: {id: crash, fault: cni, call: ADD, kill: true, pod: web}
   - apply: ../../manifests/web.yaml

@@ -2,7 +2,9 @@ schema: 1
 name: cni-plugin-missing
 summary: The configuration names a plugin that is not installed
 tags: [cni]
-requires: {engine: containerd}
+requires:
+  engine: containerd
+  why: CRI-O looks for plugins only when it loads a configuration
 steps:
   - inject: {id: gone, fault: cni-plugin-missing}
   - apply: ../../manifests/web.yaml

@@ -2,6 +2,9 @@ schema: 1
 name: registry-untrusted-ca
 summary: A pull fails on a registry's private CA, and works once the node trusts it
 tags: [images, incident]
+requires:
+  engine: containerd
+  why: CRI-O does not verify a registry on the loopback
 steps:
   - inject: {id: untrusted, fault: registry-untrusted}
   - apply: ../../manifests/from-registry.yaml

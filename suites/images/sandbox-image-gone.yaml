@@ -2,7 +2,9 @@ schema: 1
 name: sandbox-image-gone
 summary: The sandbox image is removed, and cannot be pulled again
 tags: [images]
-requires: {engine: containerd}
+requires:
+  engine: containerd
+  why: CRI-O would pull it again from the node's registry
 steps:
   - inject: {id: gone, fault: sandbox-image-gone}
   - apply: ../../manifests/web.yaml

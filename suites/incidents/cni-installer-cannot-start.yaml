@@ -2,7 +2,10 @@ schema: 1
 name: cni-installer-cannot-start
 summary: runc init dies, so the CNI is never installed, and the node blames the CNI
 tags: [incident, installers, runtime]
-requires: {cni: bridge}
+requires:
+  cni: bridge
+  engine: containerd
+  why: once CRI-O has had a network, it never says that it has none
 steps:
   # A new node has no network until its installer has run.
   - run: {node: "*", command: [rm, /etc/cni/net.d/10-pods.conflist]}

@@ -4,7 +4,9 @@ summary: CreateContainer stalls during a static pod's rollout, and the kubelet's
 tags: [incident, runtime]
 cluster:
   kubelet: {runtimeRequestTimeout: 5s}
-requires: {engine: containerd}
+requires:
+  engine: containerd
+  why: it stalls containerd's snapshots; slow-create-on-crio is the same for CRI-O
 steps:
   - static-pod: {manifest: ../../manifests/api-revision-1.yaml}
   - expect: {pod: api, label: revision=1, is: Ready, within: 30s}

@@ -4,6 +4,9 @@ schema: 1
 name: static-pod-busy-netns
 summary: A static pod's old revision cannot be torn down, and the new one starts by itself once it can
 tags: [incident, teardown]
+requires:
+  engine: containerd
+  why: CRI-O leaks a busy namespace, which busy-netns-on-crio shows
 steps:
   - static-pod: {manifest: ../../manifests/api-revision-1.yaml}
   - expect: {pod: api, label: revision=1, is: Ready, within: 30s}

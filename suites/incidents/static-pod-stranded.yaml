@@ -3,7 +3,8 @@ name: static-pod-stranded
 summary: After one failed teardown an old kubelet never starts a static pod's new revision, until it is restarted
 tags: [incident, teardown, upstream]
 cluster: {kubernetes: 1.25.3}
-requires: {kubernetes: 1.25.3}
+# CRI-O would also leak the namespace.
+requires: {kubernetes: 1.25.3, engine: containerd}
 steps:
   - static-pod: {manifest: ../../manifests/api-revision-1.yaml}
   - expect: {pod: api, label: revision=1, is: Ready, within: 30s}

@@ -2,7 +2,10 @@ schema: 1
 name: cni-installer-dies
 summary: The CNI installer dies halfway through its configuration, and the node stays NotReady
 tags: [installers, cni]
-requires: {cni: bridge}
+requires:
+  cni: bridge
+  engine: containerd
+  why: once CRI-O has had a network, it never says that it has none
 steps:
   # A new node has no network until its installer has run.
   - run: {node: "*", command: [rm, /etc/cni/net.d/10-pods.conflist]}

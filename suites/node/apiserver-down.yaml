@@ -2,8 +2,9 @@ schema: 1
 name: apiserver-down
 summary: With the API server down a static pod still starts, and nothing on the node is blamed
 tags: [node]
-# On k3s the kubelet ends with it.
-requires: {provider: [local, docker, kind]}
+requires:
+  provider: [local, docker, kind]
+  why: on k3s the kubelet ends with it
 steps:
   - apply: ../../manifests/web.yaml
   - expect: {pod: web, is: Ready, within: 30s}

@@ -2,8 +2,9 @@ schema: 1
 name: engine-down
 summary: The engine is stopped, the node turns NotReady, and running pods outlive it
 tags: [node]
-# On k3s the kubelet ends with it.
-requires: {provider: [local, docker, kind]}
+requires:
+  provider: [local, docker, kind]
+  why: on k3s the kubelet ends with it
 steps:
   - apply: ../../manifests/web.yaml
   - expect: {pod: web, is: Ready, within: 30s}

@@ -4,7 +4,6 @@ schema: 1
 name: engine-killed-in-sandbox
 summary: The engine is killed in the middle of RunPodSandbox, and the pod still starts
 tags: [node]
-requires: {engine: containerd}
 steps:
   - inject: {id: held, fault: oci, call: create, hang: true, pod: web, times: 1}
   - apply: ../../manifests/web.yaml

@@ -2,7 +2,10 @@ schema: 1
 name: cgroup-driver-mismatch
 summary: containerd uses the systemd cgroup driver, and the kubelet does not
 tags: [runtime]
-requires: {engine: containerd, runtime: runc}
+requires:
+  engine: containerd
+  runtime: runc
+  why: it edits containerd's options for runc
 steps:
   - inject: {id: flip, fault: cgroup-driver}
   - apply: ../../manifests/web.yaml

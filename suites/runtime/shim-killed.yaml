@@ -2,7 +2,9 @@ schema: 1
 name: shim-killed
 summary: A pod's shim is killed again and again, and takes its containers along
 tags: [runtime]
-requires: {engine: containerd}
+requires:
+  engine: containerd
+  why: it looks for containerd's words on a dead shim
 steps:
   - apply: ../../manifests/web.yaml
   - expect: {pod: web, is: Ready, within: 30s}

@@ -4,7 +4,9 @@ summary: The OCI runtime hangs in delete, and the pod stays in Terminating
 tags: [runtime, teardown]
 cluster:
   kubelet: {runtimeRequestTimeout: 5s}
-requires: {engine: containerd}
+requires:
+  engine: containerd
+  why: CRI-O deletes a container only after its pod has gone
 steps:
   - apply: ../../manifests/web.yaml
   - expect: {pod: web, is: Ready, within: 30s}

@@ -4,7 +4,9 @@ summary: containerd's shim takes too long to start
 tags: [runtime]
 cluster:
   kubelet: {runtimeRequestTimeout: 5s}
-requires: {engine: containerd}
+requires:
+  engine: containerd
+  why: CRI-O has no shim
 steps:
   - inject: {id: slow, fault: shim, delay: 60s, pod: web}
   - apply: ../../manifests/web.yaml

@@ -2,8 +2,9 @@ schema: 1
 name: busy-netns
 summary: A pod sticks in Terminating while its network namespace cannot be removed
 tags: [smoke, teardown, lookalike]
-# CRI-O gives up on the namespace instead: see `busy-netns-on-crio`.
-requires: {engine: containerd}
+requires:
+  engine: containerd
+  why: CRI-O leaks a busy namespace, which busy-netns-on-crio shows
 steps:
   - apply: ../../manifests/web.yaml
   - apply: ../../manifests/neighbour.yaml

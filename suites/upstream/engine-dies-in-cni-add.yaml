@@ -3,7 +3,10 @@ schema: 1
 name: engine-dies-in-cni-add
 summary: containerd dies while a plugin runs, and never releases the address that the plugin took
 tags: [cni, node, upstream]
-requires: {engine: containerd-1.7, cni: bridge}
+requires:
+  engine: containerd-1.7
+  cni: bridge
+  why: it shows a bug of that version
 leaks: [ip]
 steps:
   - inject: {id: held, fault: cni, call: ADD, hang: true, pod: web, times: 1}

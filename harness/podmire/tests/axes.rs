@@ -80,6 +80,17 @@ fn the_node_is_what_was_asked_for(
 }
 
 #[test]
+fn a_plugin_that_is_being_written_is_waited_for() {
+    let folder = tempfile::tempdir().unwrap();
+    let steps = r#"
+steps:
+  - run: {node: "*", command: [sh, -c, "exec 3>>/opt/cni/bin/ptp; sleep 2 & exec 3>&-; CNI_COMMAND=VERSION /run/node/cni/ptp"], stdout: supportedVersions}"#;
+    scenario(folder.path(), "s", steps);
+    let ended = podmire(folder.path(), &["run", "s.yaml"]);
+    assert_eq!(ended.code, 0, "{}", ended.all);
+}
+
+#[test]
 fn a_users_own_binary_and_network_take_the_place_of_the_packaged_ones() {
     let folder = tempfile::tempdir().unwrap();
     let plugin = "#!/bin/sh\ntouch /run/my-plugin-ran\nexec /opt/cni/bin/ptp\n";

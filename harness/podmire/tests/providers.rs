@@ -73,6 +73,12 @@ fn in_docker(id: &str) -> Vec<String> {
 #[case("--provider k3s --nodes 2", "one node")]
 #[case("--provider docker --nodes 2", "one node")]
 #[case("--cni kindnet", "--provider kind")]
+#[case(
+    "--cni multus --with flanneld=/bin/sh",
+    "give --with flannel=PATH --with multus=PATH"
+)]
+#[case("--with runsc=/bin/sh", "needs both")]
+#[case("--provider k3s --with k3s=/bin/sh --egress", "no route out")]
 fn an_impossible_stack_is_skipped_with_its_reason(#[case] flags: &str, #[case] why: &str) {
     let case = User::new().case(3, &format!("slow-cni-add {flags}"));
     assert_eq!(case["verdict"], "skipped");

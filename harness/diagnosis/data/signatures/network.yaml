@@ -13,13 +13,15 @@ signatures:
   - id: netns-busy
     cause: netns-busy
     when: ["/netns/ | failed to remove network namespace | unable to remove managed namespaces | failed to remove netns | failed to unmount NS | failed to remove ns path | unmounting network namespace", $busy]
+    # After a failed CNI DEL, CRI-O tries to remove the file that it still has mounted itself.
+    unless: "Failed to remove netns path"
     example: 'Warning  FailedKillPod  9s  kubelet  failed to remove network namespace for sandbox "4f1c": failed to remove netns: remove /var/run/netns/cni-1b2c: device or resource busy'
   - id: mount-busy
     cause: mount-busy
     when:
       - $busy
       - unmount | umount | unlinkat | remove | removing | TearDown | rmdir | cleanup | cleaning
-    unless: "/sys/fs/cgroup | cgroup path | failed to destroy cgroup | failed (add)"
+    unless: "/sys/fs/cgroup | cgroup path | failed to destroy cgroup | failed (add) | Failed to remove netns path"
     example: 'E0307 10:04:00.000000 812 nestedpendingoperations.go:348] UnmountVolume.TearDown failed for volume "data": unlinkat /var/lib/kubelet/pods/5b1e0c52-8f0e/volumes/data: device or resource busy'
   - id: plugin-not-found
     cause: cni-plugin-missing

@@ -26,17 +26,12 @@ pub const HANDLERS: [&str; 2] = ["runc", "sandboxed"];
 /// Where packaged programs are on a node.
 pub const BIN: &str = "/usr/local/bin";
 
-/// gVisor's shim, which `--with` may give beside `runsc`.
+/// gVisor's shim. runc's would never learn that a container in a sandbox has ended.
 pub const RUNSC_SHIM: &str = "containerd-shim-runsc-v1";
 
 /// With `runsc` given, the second handler is gVisor.
 fn gvisor(plan: &Plan) -> Option<(String, HandlerPrograms)> {
-    let shim = if plan.with.contains_key(RUNSC_SHIM) {
-        RUNSC_SHIM
-    } else {
-        paths::SHIM
-    };
-    let [runtime, shim] = ["runsc", shim].map(|name| Path::new(BIN).join(name));
+    let [runtime, shim] = ["runsc", RUNSC_SHIM].map(|name| Path::new(BIN).join(name));
     // This is the pod's namespace, with the kernel's stack. Builds up to 2024 refuse to start their own
     // on a kernel that shows `net.core.rmem_default` in every namespace.
     let flags = words("--network=host");
@@ -149,6 +144,7 @@ impl Blueprint {
             self.files.insert(path.clone(), (bytes, 0o755));
             self.spec.own_binaries.insert(name.clone(), path);
         }
+        containerd::configure_gvisor(plan, &mut self)?;
         let authority = Authority::new("registry-ca")?;
         let host = paths::REGISTRY_HOST;
         self.secret(

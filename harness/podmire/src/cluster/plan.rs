@@ -169,6 +169,10 @@ impl Plan {
             "CRI-O is not packaged; give its binaries with --with crio=PATH --with pinns=PATH"
         } else if stack.is_crio() && !self.handlers.is_empty() {
             "a scenario's own handlers need containerd"
+        } else if self.has_own("runsc") != self.has_own(super::config::RUNSC_SHIM) {
+            "gVisor needs both --with runsc=PATH and --with containerd-shim-runsc-v1=PATH"
+        } else if stack.is_crio() && self.has_own("runsc") {
+            "gVisor's shim needs containerd"
         } else if stack.cni == "custom" && self.conflist.is_none() {
             "the `custom` network needs a conflist"
         } else {

@@ -168,6 +168,8 @@ pub struct Requires {
     runtime: Values,
     /// The networks.
     cni: Values,
+    /// The reason, which a skipped case gives.
+    why: Option<String>,
 }
 
 /// Whether `value` is, or is a version of, what is `wanted`.
@@ -215,6 +217,35 @@ impl Requires {
                 ));
             }
         }
-        Ok(reason)
+        let why = self
+            .why
+            .as_ref()
+            .map(|why| format!(": {why}"))
+            .unwrap_or_default();
+        Ok(reason.map(|reason| reason + &why))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rstest::rstest;
+
+    use super::*;
+
+    #[rstest]
+    #[case(Axis::Kubernetes, "1.30", "1.30.7", true)]
+    #[case(Axis::Kubernetes, "1.21", "1.21.2", true)]
+    #[case(Axis::Kubernetes, "1.25.3", "1.25.30", false)]
+    #[case(Axis::Kubernetes, "1.3", "1.31.4", false)]
+    #[case(Axis::Engine, "containerd-1.7", "containerd-1.7.30", true)]
+    #[case(Axis::Engine, "containerd-1.7", "containerd-2.0.5", false)]
+    #[case(Axis::Runtime, "runc", "runc-1.2.6", true)]
+    fn a_requirement_takes_in_the_releases_below_it(
+        #[case] axis: Axis,
+        #[case] wanted: &str,
+        #[case] value: &str,
+        #[case] fits: bool,
+    ) {
+        assert_eq!(satisfies(axis, wanted, value), Ok(fits));
     }
 }

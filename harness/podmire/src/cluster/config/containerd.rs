@@ -5,8 +5,20 @@ use podmire_protocol::paths;
 use podmire_protocol::spec::{NodeSpec, Service};
 use serde_json::{Map, Value, json};
 
-use super::{Blueprint, RUNSC_SHIM, behind_wrapper, plugin_directory};
+use super::{Blueprint, behind_wrapper, plugin_directory};
 use crate::cluster::Plan;
+
+/// Where gVisor's shim learns which `runsc` to run.
+const RUNSC_CONFIG: &str = "/etc/containerd/runsc.toml";
+
+/// Leads gVisor's shim to the wrapper, on a node that has one.
+pub fn configure_gvisor(plan: &Plan, node: &mut Blueprint) -> Result<()> {
+    if let Some(handler) = node.spec.other_programs.keys().next() {
+        let config = json!({"binary_name": behind_wrapper(plan, handler, &node.spec.runtime)});
+        node.file(RUNSC_CONFIG, super::toml(&config)?);
+    }
+    Ok(())
+}
 
 /// The tables that put the wrappers in place. They can stand alone, or patch another's config.
 pub fn cri_tables(plan: &Plan, node: &NodeSpec) -> Value {
@@ -17,13 +29,17 @@ pub fn cri_tables(plan: &Plan, node: &NodeSpec) -> Value {
             "runtime_path": behind_wrapper(plan, handler, &node.shim),
             "options": {"BinaryName": behind_wrapper(plan, handler, &node.runtime), "SystemdCgroup": false},
         });
-        let is_gvisors = node
-            .other_programs
-            .get(handler)
-            .is_some_and(|other| other.shim.ends_with(RUNSC_SHIM));
-        // That shim takes none of runc's options, and finds `runsc` by itself.
-        let gvisors = json!({"runtime_type": "io.containerd.runsc.v1", "runtime_path": table["runtime_path"]});
-        runtimes.insert(handler.clone(), if is_gvisors { gvisors } else { table });
+        let options =
+            json!({"TypeUrl": "io.containerd.runsc.v1.options", "ConfigPath": RUNSC_CONFIG});
+        let gvisors = json!({"runtime_type": "io.containerd.runsc.v1", "runtime_path": table["runtime_path"], "options": options});
+        runtimes.insert(
+            handler.clone(),
+            if node.other_programs.contains_key(handler) {
+                gvisors
+            } else {
+                table
+            },
+        );
     }
     for (name, handler) in &plan.handlers {
         runtimes.insert(name.clone(), json!({"runtime_type": handler.kind}));

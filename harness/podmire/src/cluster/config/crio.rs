@@ -8,11 +8,16 @@ use serde_json::{Map, Value, json};
 use super::{BIN, Blueprint, behind_wrapper, plugin_directory, toml};
 use crate::cluster::Plan;
 
+/// Leads to the proxy. The kubelet takes pods' statistics from cAdvisor, as it must with CRI-O, only
+/// if its endpoint ends so.
+pub const PROXY: &str = "/run/node/run/crio/crio.sock";
+
 /// Has the agent run CRI-O.
 pub fn install(plan: &Plan, node: &mut Blueprint) -> Result<()> {
     let registry = format!("{}:{}", paths::REGISTRY_HOST, paths::REGISTRY_PORT);
     let spec = &mut node.spec;
     spec.engine = Engine::Crio;
+    spec.links.push((PROXY.into(), paths::CRI_PROXY.into()));
     spec.engine_socket = "/run/crio/crio.sock".into();
     spec.engine_config = "/etc/crio/crio.conf".into();
     spec.registry_ca = format!("/etc/containers/certs.d/{registry}/ca.crt").into();
@@ -39,6 +44,8 @@ pub fn install(plan: &Plan, node: &mut Blueprint) -> Result<()> {
         "runtime": {
             "cgroup_manager": "cgroupfs",
             "default_runtime": spec.handlers[0],
+            // By default a sandbox has no process, and so never meets the OCI runtime.
+            "drop_infra_ctr": false,
             "pinns_path": format!("{BIN}/pinns"),
             // A profile that the node loaded would be loaded on the host.
             "apparmor_profile": "unconfined",

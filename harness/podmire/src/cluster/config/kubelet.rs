@@ -53,10 +53,10 @@ pub fn merge(base: &mut Value, patch: &Value) {
 
 /// Where the kubelet finds the engine: at the proxy, unless there is none.
 pub fn endpoint(plan: &Plan, node: &NodeSpec) -> String {
-    let socket = if plan.seams {
-        std::path::Path::new(paths::CRI_PROXY)
-    } else {
-        &node.engine_socket
+    let socket = match (plan.seams, plan.stack.is_crio()) {
+        (true, true) => super::crio::PROXY.as_ref(),
+        (true, false) => paths::CRI_PROXY.as_ref(),
+        (false, _) => node.engine_socket.as_path(),
     };
     format!("unix://{}", socket.display())
 }
