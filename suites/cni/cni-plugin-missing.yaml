@@ -4,7 +4,7 @@ summary: The configuration names a plugin that is not installed
 tags: [cni]
 requires:
   engine: containerd
-  why: CRI-O looks for plugins only when it loads a configuration
+  why: CRI-O reports a missing configuration instead
 steps:
   - inject: {id: gone, fault: cni-plugin-missing}
   - apply: ../../manifests/web.yaml

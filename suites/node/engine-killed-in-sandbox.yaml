@@ -4,6 +4,9 @@ schema: 1
 name: engine-killed-in-sandbox
 summary: The engine is killed in the middle of RunPodSandbox, and the pod still starts
 tags: [node]
+requires:
+  provider: [local, docker, kind]
+  why: on k3s the kubelet and the engine end together
 steps:
   - inject: {id: held, fault: oci, call: create, hang: true, pod: web, times: 1}
   - apply: ../../manifests/web.yaml

@@ -3,6 +3,9 @@ schema: 1
 name: engine-killed-mid-call
 summary: The engine is killed while it stops a container, and the pod goes once it is back
 tags: [node]
+requires:
+  provider: [local, docker, kind]
+  why: on k3s the kubelet and the engine end together
 steps:
   - apply: ../../manifests/web.yaml
   - expect: {pod: web, is: Ready, within: 30s}

@@ -3,6 +3,9 @@ schema: 1
 name: kubelet-killed-in-sandbox
 summary: The kubelet is killed in the middle of RunPodSandbox, and the next one starts the pod
 tags: [node]
+requires:
+  provider: [local, docker, kind]
+  why: on k3s the kubelet and the engine end together
 steps:
   - inject: {id: held, fault: cni, call: ADD, hang: true, pod: web, times: 1}
   - apply: ../../manifests/web.yaml

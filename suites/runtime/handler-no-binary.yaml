@@ -2,6 +2,9 @@ schema: 1
 name: handler-no-binary
 summary: A handler is configured, and its binary is not there
 tags: [runtime]
+requires:
+  engine: containerd
+  why: CRI-O then says only "exit status 1"
 steps:
   - inject: {id: gone, fault: handler, handler: sandboxed, state: no-binary}
   - apply: ../../manifests/sandboxed.yaml

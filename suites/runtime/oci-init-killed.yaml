@@ -8,7 +8,7 @@ steps:
   - apply: ../../manifests/web.yaml
   - apply: ../../manifests/neighbour.yaml
   - expect: {pod: neighbour, is: Ready, within: 30s}
-  - expect: {pod: web, event: FailedCreatePodSandBox, contains: "can't copy bootstrap data to pipe", within: 40s}
+  - expect: {pod: web, event: FailedCreatePodSandBox, contains: bootstrap data to pipe, within: 40s}
   - diagnose: {cause: oci-init-failed, within: 20s}
   - heal: killed
   - expect: {pod: web, is: Ready, within: 60s}

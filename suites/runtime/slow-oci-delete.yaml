@@ -6,7 +6,7 @@ cluster:
   kubelet: {runtimeRequestTimeout: 5s}
 requires:
   engine: containerd
-  why: CRI-O deletes a container only after its pod has gone
+  why: CRI-O reports no failed teardown while the runtime hangs there
 steps:
   - apply: ../../manifests/web.yaml
   - expect: {pod: web, is: Ready, within: 30s}

@@ -15,7 +15,7 @@ steps:
   - delete: {pod: neighbour}
   - expect: {pod: neighbour, is: Gone, within: 30s}
   - expect: {pod: web, event: FailedKillPod, contains: device or resource busy, at-least: 2, within: 40s}
-  - expect: {pod: web, is: Terminating, for: 1s}
+  - expect: {held: netns, new: true, at-least: 1, for: 1s}
   - diagnose: {cause: netns-busy, within: 20s}
   - heal: pin
   - expect: {pod: web, is: Gone, within: 40s}

@@ -32,6 +32,8 @@ impl Fault for CniPluginMissing {
     fn spoilt(&self, fault: &Active, call: &Call, reply: &Reply) -> Result<bool> {
         let lacks = |name: String| reply.failed_with(&format!("find plugin \"{name}\""));
         Ok(plugin(self, fault).is_ok_and(lacks)
-            || fault.node.engine == Engine::Crio && is_reported(fault, call, reply)?)
+            || fault.node.engine == Engine::Crio
+                && (reply.failed_with("no CNI configuration file")
+                    || is_reported(fault, call, reply)?))
     }
 }

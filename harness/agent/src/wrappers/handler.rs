@@ -11,7 +11,7 @@ use crate::call::{Call, Seam};
 use crate::paths;
 use crate::subject;
 use podmire_protocol::rule::Subject;
-use podmire_protocol::spec::NodeSpec;
+use podmire_protocol::spec::{Engine, NodeSpec};
 
 const VERBS: [&str; 5] = ["create", "start", "exec", "kill", "delete"];
 
@@ -63,6 +63,14 @@ pub fn run(program: &Path, args: &[String]) -> Result<ExitCode> {
         path: bundle,
         arguments: args.to_vec(),
     };
+    if node.engine == Engine::Crio && call.is(Seam::Oci, "create") {
+        // Lowering a score needs CAP_SYS_RESOURCE, which not every host has. containerd has a setting for it.
+        call.edit_bundle(|config| {
+            if let Some(score) = config.pointer_mut("/process/oomScoreAdj") {
+                *score = score.as_i64().unwrap_or(0).max(0).into();
+            }
+        })?;
+    }
     super::carry_out(&call, real, |text| {
         eprintln!("{text}");
         // The shim takes the reason from the runtime's log.

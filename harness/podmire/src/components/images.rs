@@ -188,7 +188,8 @@ pub fn write_built_in(base: &Path, root: &Path) -> Result<()> {
         layer.clone(),
         &json!({"Env": ["PATH=/bin"], "Cmd": ["sh"]}),
     );
-    let pause = json!({"Env": ["PATH=/bin"], "Entrypoint": ["/bin/sleep", "2147483647"]});
+    // As a first process it ignores SIGTERM, and CRI-O would wait for it.
+    let pause = json!({"Env": ["PATH=/bin"], "Entrypoint": ["/bin/sleep", "2147483647"], "StopSignal": "SIGKILL"});
     layout.add(paths::PAUSE_IMAGE, layer, &pause);
     let files = layout.files();
     for (name, bytes) in &files {

@@ -45,7 +45,7 @@ pub fn install(plan: &Plan, node: &mut Blueprint) -> Result<()> {
             "cgroup_manager": "cgroupfs",
             "default_runtime": spec.handlers[0],
             // By default a sandbox has no process, and so never meets the OCI runtime.
-            "drop_infra_ctr": false,
+            "drop_infra_ctr": !plan.seams,
             "pinns_path": format!("{BIN}/pinns"),
             // A profile that the node loaded would be loaded on the host.
             "apparmor_profile": "unconfined",

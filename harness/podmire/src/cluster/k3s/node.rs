@@ -40,11 +40,14 @@ pub fn blueprint(plan: &Plan) -> Result<Blueprint> {
         "/bin".into()
     };
     let spec = &mut node.spec;
-    // Scenarios and installers use the usual paths, so those lead to k3s's.
-    for (usual, own) in [
-        (&mut spec.cni_conf, "agent/etc/cni/net.d"),
-        (&mut spec.static_pods, "agent/pod-manifests"),
-    ] {
+    // Scenarios and installers use the usual paths, so those lead to k3s's. It writes a network's
+    // configuration only for its own Flannel.
+    let flannels =
+        (plan.stack.cni == "flannel").then_some((&mut spec.cni_conf, "agent/etc/cni/net.d"));
+    for (usual, own) in flannels
+        .into_iter()
+        .chain([(&mut spec.static_pods, "agent/pod-manifests")])
+    {
         spec.links
             .push((std::mem::replace(usual, data(own)), data(own)));
     }

@@ -117,16 +117,9 @@ fn probe(plan: &Plan) -> Result<()> {
     let published = docker::run(&["port", &state.record.id, "6443"])?;
     assert!(std::fs::read_to_string(state.kubeconfig())?.contains(&format!("https://{published}")));
     assert!(node.call::<Logs>(&Request::Logs, &[])?.contains_key("k3s"));
-    for (usual, own) in [
-        ("/etc/kubernetes/manifests", "agent/pod-manifests"),
-        (
-            "/etc/cni/net.d/10-pods.conflist",
-            "agent/etc/cni/net.d/10-pods.conflist",
-        ),
-    ] {
-        let real = exec(node, &format!("realpath {usual}"))?.stdout;
-        assert_eq!(real.trim(), format!("/var/lib/rancher/k3s/{own}"));
-    }
+    let manifests = exec(node, "realpath /etc/kubernetes/manifests")?.stdout;
+    assert_eq!(manifests.trim(), "/var/lib/rancher/k3s/agent/pod-manifests");
+
     let (id, handler) = ("a".repeat(64), format!("{}/runc", paths::HANDLERS));
     let cni = format!(
         "env CNI_COMMAND=ADD CNI_CONTAINERID={id} {}/bridge",
