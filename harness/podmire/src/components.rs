@@ -77,8 +77,10 @@ pub fn is_cached(component: &Component) -> bool {
 
 /// The layer with the agent and the built-in images.
 pub fn agent_layer(check: Check) -> Result<PathBuf> {
-    static NAME: std::sync::LazyLock<String> =
-        std::sync::LazyLock::new(|| format!("agent-{}", &sha256(AGENT)[..16]));
+    static NAME: std::sync::LazyLock<String> = std::sync::LazyLock::new(|| {
+        let recipe = sha256(include_bytes!("components/images.rs"));
+        format!("agent-{:.16}-{recipe:.8}", sha256(AGENT))
+    });
     let base = layer(&catalog::base(), check)?;
     cache::entry(&NAME, check, |root| {
         unpack::write(&within(root, paths::AGENT), AGENT, 0o755)?;
