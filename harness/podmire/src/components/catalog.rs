@@ -363,10 +363,7 @@ pub fn runtime(name: &str) -> Component {
         in_any_suite(
             &["runc"],
             version,
-            &[
-                ("usr/sbin/runc", "usr/local/bin/runc"),
-                ("usr/bin/runc", "usr/local/bin/runc"),
-            ],
+            &[("usr/sbin/runc", "usr/local/bin/runc")],
         )
     };
     let mut runc = match name {
