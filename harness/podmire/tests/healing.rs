@@ -190,8 +190,8 @@ async fn group(faults: &[(&str, Needs)]) -> Result<()> {
     ready(&cluster, "*").await
 }
 
-#[tokio::test(flavor = "multi_thread")]
-async fn every_fault_leaves_the_node_as_it_was() {
+#[test]
+fn every_fault_is_in_a_group() {
     let tried: BTreeSet<String> = GROUPS
         .concat()
         .iter()
@@ -202,6 +202,11 @@ async fn every_fault_leaves_the_node_as_it_was() {
         tried,
         kinds.map(|kind| kind.about().name.to_owned()).collect()
     );
+}
+
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "keeps six clusters busy for minutes: the nightly runs it"]
+async fn every_fault_leaves_the_node_as_it_was() {
     let ended = futures::future::join_all(GROUPS.map(group)).await;
     let errors: Vec<String> = ended
         .into_iter()
