@@ -54,17 +54,13 @@ fn main() {
             "--target",
             &target,
         ])
-        // The agent mostly waits, so what counts is how soon it is built.
-        .args([
-            "--config",
-            "profile.release.package.podmire-agent.opt-level=1",
-        ])
         .arg("--manifest-path")
         .arg(source.join("Cargo.toml"))
         .env("CARGO_TARGET_DIR", &shared)
         .env("CARGO_BUILD_BUILD_DIR", &shared)
         .env("CARGO_ENCODED_RUSTFLAGS", linking())
-        .env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0")
+        // Every CRI call and wrapper goes through the agent. Past this level, the build takes too long.
+        .env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "1")
         .env("CARGO_PROFILE_RELEASE_LTO", "off")
         .env("CARGO_PROFILE_RELEASE_STRIP", "true")
         // `ring` is built anew whenever this differs, as it does between a check and a build.
