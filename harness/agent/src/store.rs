@@ -7,7 +7,7 @@ use prost::Message;
 
 use crate::grpc::{self, Reply};
 use crate::paths;
-use crate::process::block_on;
+use crate::process::{block_on, wait_until};
 
 /// Each key's value, in hex.
 type Keys = BTreeMap<String, String>;
@@ -84,14 +84,14 @@ pub fn read(folders: &[String]) -> Result<Keys> {
     Ok(keys)
 }
 
-/// Whether no API server has written here yet.
-pub fn is_new() -> Result<bool> {
-    Ok(below("registry/priorityclasses")?.is_empty())
-}
-
-/// Writes the saved keys in one step, unless etcd has its own from before a reboot.
-pub fn restore() -> Result<()> {
-    if !is_new()? {
+/// Waits for etcd, and writes any saved keys in one step, unless it has its own from before a reboot.
+pub fn prepare() -> Result<()> {
+    let mut own = Vec::new();
+    wait_until(|| {
+        let listed = below("registry/priorityclasses");
+        listed.map(|keys| own = keys).is_ok()
+    });
+    if !own.is_empty() || !std::fs::exists(paths::SAVED_STORE)? {
         return Ok(());
     }
     let keys: Keys = serde_json::from_slice(&std::fs::read(paths::SAVED_STORE)?)?;

@@ -186,9 +186,9 @@ pub struct Program {
     pub env: Vec<(String, String)>,
     /// What must hold before it first starts. Programs that start too early back off for seconds.
     pub after: Vec<Gate>,
-    /// Whether etcd is first given the keys of [`crate::paths::SAVED_STORE`].
+    /// Whether it then waits for etcd, which is given the keys of [`crate::paths::SAVED_STORE`] if there are any.
     #[serde(default)]
-    pub needs_saved_store: bool,
+    pub uses_store: bool,
 }
 
 /// Something a program waits for.
@@ -200,8 +200,6 @@ pub enum Gate {
     File(PathBuf),
     /// The engine answers and has the built-in images.
     Images,
-    /// etcd answers.
-    Store,
 }
 
 /// The port of the API server inside a node.

@@ -22,7 +22,6 @@ fn is_open(gate: &Gate) -> bool {
         Gate::Address(address) => TcpStream::connect_timeout(address, KNOCK).is_ok(),
         Gate::File(path) => path.exists(),
         Gate::Images => images::are_ready(),
-        Gate::Store => store::is_new().is_ok(),
     }
 }
 
@@ -35,8 +34,8 @@ pub fn pass(gates: &[Gate]) {
 pub fn keep_running(program: &Program) -> Result<()> {
     let (binary, args) = program.argv.split_first().context("no command")?;
     pass(&program.after);
-    if program.needs_saved_store {
-        store::restore().context("cannot restore the saved etcd")?;
+    if program.uses_store {
+        store::prepare().context("cannot restore the saved etcd")?;
     }
     loop {
         process::wait_until(|| !services::hold_file(&program.name).exists());

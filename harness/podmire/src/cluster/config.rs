@@ -144,7 +144,7 @@ impl Blueprint {
             argv,
             env: Vec::new(),
             after,
-            needs_saved_store: false,
+            uses_store: false,
         });
         let last = self.spec.programs.len() - 1;
         &mut self.spec.programs[last]

@@ -72,12 +72,11 @@ fn api_server(plan: &Plan, node: &mut Blueprint) -> Result<()> {
          --service-account-signing-key-file={PKI}/sa.key \
          --disable-admission-plugins=TaintNodesByCondition --enable-priority-and-fairness=false --profiling=false"
     );
-    let saved = store::saved(plan);
-    if let Some(keys) = &saved {
+    if let Some(keys) = store::saved(plan) {
         node.secret(SAVED_STORE, std::fs::read(keys)?);
     }
-    let server = node.program(&line, vec![Gate::Store], Some(Service::Apiserver));
-    server.needs_saved_store = saved.is_some();
+    let server = node.program(&line, Vec::new(), Some(Service::Apiserver));
+    server.uses_store = true;
     // Collecting garbage while the heap first grows is much of the start. The soft limit, which
     // follows the node's size, keeps the heap from growing as far as that pace would let it.
     let limit = (plan.memory.as_mib() / 14.0).max(280.0);
