@@ -120,7 +120,7 @@ signatures:
     says: a network plugin cannot
     cleared_by: [sandbox-ready]
     when: ["$cni | Multus: [", ":443/api | :6443/api | .0.1:443 | :443/version", "$unreachable | Service Unavailable | Bad Gateway"]
-    next_steps:
+    next_steps: &try-the-plugins-address
       - "On {node}, try the address that the plugin uses, which kube-proxy or the plugin's agent must serve: curl -k https://{server}/livez"
     example: 'plugin type="calico" failed (add): error getting ClusterInformation: Get "https://10.96.0.1:443/apis/crd.projectcalico.org/v1": dial tcp 10.96.0.1:443: i/o timeout'
   - id: plugin-request-lost
@@ -131,6 +131,7 @@ signatures:
     # Go puts the method and URL before an error only if no reply came.
     when: [$cni, "Get https://", ":443/api | :6443/api"]
     unless: "x509: | tls: | $late"
+    next_steps: *try-the-plugins-address
     example: 'networkPlugin cni failed to set up pod "cart-0_shop" network: Get https://[10.96.0.1]:443/api/v1/namespaces/shop: EOF'
   - id: teardown-out-of-time
     cause: cni-timeout

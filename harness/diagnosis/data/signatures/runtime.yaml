@@ -123,8 +123,8 @@ signatures:
     example: 'time="2024-03-07T10:08:00Z" level=error msg="ExecSync for \"4f1c\" failed" error="failed to exec in container: timeout 1s exceeded: context deadline exceeded"'
   - id: exec-probe-late
     cause: exec-timeout
-    when: ["probe failed | probe errored", "command timed out | failed: command | errored: command | output=command | rpc error", "timed out | $late"]
-    unless: "health rpc | failed to connect service | CSI driver probe"
+    when: ["Liveness probe failed | Readiness probe failed | Startup probe failed | Probe failed probeType | probe errored", "command timed out | failed: command | errored: command | output=command | rpc error", "timed out | $late"]
+    unless: "health rpc | failed to connect service"
     example: 'Warning  Unhealthy  5s  kubelet  Readiness probe failed: command "sh -c check" timed out'
   - id: sandboxed-handler-late
     cause: runtime-handler-hung

@@ -73,10 +73,10 @@ pub struct Signature {
     pub needs: Option<Mark>,
     /// It does not count on a pod that has this mark.
     pub without: Option<Mark>,
-    /// It counts only when it is said this often.
+    /// It counts only when it is said this often, or in a few lines that somebody picked.
     #[serde(default)]
     pub at_least: u64,
-    /// A healthy start says it once, so that once does not count even in a few picked lines.
+    /// A healthy start says it once, so once does not count. Unlike `at_least`, this holds for picked lines too.
     #[serde(default)]
     pub once_is_routine: bool,
     /// It says that a name is taken, which a slow call would explain.
