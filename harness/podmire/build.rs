@@ -7,6 +7,19 @@ use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+/// The agent's larger libraries that a pod's start spends no time in. Left unoptimised, they build sooner.
+const IDLE: [&str; 9] = [
+    "nix",
+    "procfs",
+    "procfs-core",
+    "rustix",
+    "rustls",
+    "rustls-webpki",
+    "schemars",
+    "tar",
+    "toml",
+];
+
 fn var(name: &str) -> String {
     env::var(name).unwrap_or_else(|_| panic!("cargo did not set {name}"))
 }
@@ -54,6 +67,7 @@ fn main() {
             "--target",
             &target,
         ])
+        .args(IDLE.map(|name| format!("--config=profile.release.package.{name}.opt-level=0")))
         .arg("--manifest-path")
         .arg(source.join("Cargo.toml"))
         .env("CARGO_TARGET_DIR", &shared)

@@ -21,6 +21,7 @@ fn platform() -> String {
     Subdir::current().map_or_else(|| "unknown".to_owned(), |subdir| subdir.to_string())
 }
 
+/// The default address is that of conda's own client library, so that podmire keeps none.
 fn channel() -> String {
     let default = || {
         format!(
