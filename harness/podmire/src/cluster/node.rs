@@ -187,7 +187,9 @@ impl Node {
 
     pub async fn spec(&self) -> Result<NodeSpec> {
         let json: Option<String> = self.ask(Request::Read(paths::SPEC.into())).await?;
-        Ok(serde_json::from_str(&json.unwrap_or_default())?)
+        serde_json::from_str(&json.unwrap_or_default()).context(
+            "the node's description is not this podmire's; if another release kept this cluster, `podmire down` it and start a new one",
+        )
     }
 
     pub async fn logs(&self) -> Result<Logs> {
