@@ -52,6 +52,52 @@ fn every_fault_has_its_keys() {
     }
 }
 
+/// What a release offers is promised from then on, so it must be listed by then.
+#[test]
+fn every_flag_cause_and_key_is_listed() {
+    let mut missing = BTreeSet::new();
+    let mut need = |kind: &str, words: &[&str]| {
+        let has =
+            |line: &Vec<&str>| line[0] == words[0] && words.iter().all(|it| line.contains(it));
+        if !names(kind).iter().any(has) {
+            missing.insert(format!("{kind} {}\n", words.join(" ")));
+        }
+    };
+    let help = podmire(&["--help"]).stdout;
+    let commands = help.lines().skip_while(|line| *line != "Commands:").skip(1);
+    let commands = commands.map(|line| line.split_whitespace().next().unwrap());
+    for command in commands.take_while(|command| *command != "help") {
+        need("command", &[command]);
+        let help = podmire(&[command, "--help"]).stdout;
+        let options = help.lines().map(str::trim).filter(|it| it.starts_with('-'));
+        let flags = options.filter_map(|line| line.split(' ').find(|it| it.starts_with("--")));
+        for flag in flags.filter(|flag| *flag != "--help") {
+            need("command", &[command, flag]);
+        }
+    }
+    for cause in podmire::Cause::ALL {
+        need("cause", &[cause.id()]);
+    }
+    for kind in podmire_protocol::faults::KINDS {
+        need("fault", &[kind.about().name]);
+        for key in kind.keys().keys() {
+            need("fault", &[kind.about().name, key]);
+        }
+    }
+    let missing: String = missing.into_iter().collect();
+    assert!(missing.is_empty(), "add to names.txt:\n{missing}");
+}
+
+#[test]
+fn a_scenario_with_the_keys_of_a_whole_cluster_is_read() {
+    let ended = podmire(&["list", "schema-1-whole-cluster.yaml"]);
+    assert!(
+        ended.code == 0 && ended.stdout.contains("more-keys"),
+        "{}",
+        ended.all
+    );
+}
+
 fn fields(path: &str, value: &Value) -> BTreeSet<String> {
     match value {
         Value::Array(items) => items.iter().flat_map(|item| fields(path, item)).collect(),

@@ -50,6 +50,35 @@ fn reports_of_schema_1_open() {
     assert!(desk.read("bare/index.html").contains("slow-cni-add"));
 }
 
+/// The report is from a real run with `--controls`, less most of its timeline and calls.
+#[test]
+fn a_report_with_parameters_measurements_and_a_control_opens_whole() {
+    let saved: Value =
+        serde_json::from_str(include_str!("fixtures/schema-1-measured.json")).unwrap();
+    let desk = Desk::new();
+    desk.write("saved.json", &saved);
+    desk.write("rollout-under-slow-cni/evidence/pods.json", "{}");
+    desk.podmire("report saved.json --out again", 0);
+    assert_kept(&saved, &desk.json("again/report.json"), "");
+}
+
+/// A later release may add fields.
+fn assert_kept(saved: &Value, read: &Value, path: &str) {
+    match saved {
+        Value::Object(map) => {
+            for (key, value) in map {
+                assert_kept(value, &read[key], &format!("{path}.{key}"));
+            }
+        }
+        Value::Array(items) => {
+            for (index, item) in items.iter().enumerate() {
+                assert_kept(item, &read[index], &format!("{path}[{index}]"));
+            }
+        }
+        _ => assert_eq!(saved, read, "{path}"),
+    }
+}
+
 /// CRI-O without its binaries is skipped, so this deals out every built-in case and starts none.
 #[test]
 fn three_shards_hold_exactly_the_cases_of_one_whole_run() {
