@@ -15,8 +15,8 @@ use podmire_protocol::spec::NodeSpec;
 use crate::paths;
 use crate::process::block_on;
 
-/// Serves volumes for as long as the node lives. It begins once the harness has found the node Ready,
-/// since the kubelet cannot register a driver before.
+/// Serves volumes for as long as the node lives. It begins once the harness has given it access to the API
+/// server, which may be before the kubelet has started.
 pub fn run(node: &NodeSpec) -> Result<()> {
     while !Path::new(paths::API_ACCESS).exists() {
         std::thread::sleep(Duration::from_millis(50));

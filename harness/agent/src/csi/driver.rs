@@ -31,12 +31,7 @@ pub async fn serve(node: &NodeSpec) -> Result<()> {
     let driver = server::serve(server::bind(&socket)?, |request| {
         server::unary(request, answer)
     });
-    let registration = node
-        .kubelet_root
-        .join(format!("plugins_registry/{CSI_DRIVER}-reg.sock"));
-    // The kubelet watches this directory, and would complain of a draft.
-    std::fs::remove_file(&registration).ok();
-    let registrar = UnixListener::bind(registration)?;
+    let registrar = register(&node.kubelet_root).context("cannot register")?;
     let registrar = server::serve(registrar, move |request| {
         let info = info.clone();
         server::unary(request, move |method, _| {
@@ -48,6 +43,16 @@ pub async fn serve(node: &NodeSpec) -> Result<()> {
         })
     });
     tokio::try_join!(driver, registrar).map(drop)
+}
+
+/// The socket by which the kubelet finds the driver, whichever of them starts first.
+fn register(kubelet_root: &Path) -> std::io::Result<UnixListener> {
+    let registry = kubelet_root.join("plugins_registry");
+    std::fs::create_dir_all(&registry)?;
+    let socket = registry.join(format!("{CSI_DRIVER}-reg.sock"));
+    // The kubelet watches this directory, and would complain of a draft.
+    std::fs::remove_file(&socket).ok();
+    UnixListener::bind(socket)
 }
 
 fn answer(method: &str, request: &[u8]) -> Result<Option<Vec<u8>>> {
@@ -127,4 +132,17 @@ fn unpublish(request: &Unpublish) -> Result<()> {
         std::thread::spawn(move || delete(&volume));
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn it_registers_before_the_kubelet_has_made_its_folders() {
+        let root = tempfile::tempdir().unwrap();
+        let _listener = register(root.path()).unwrap();
+        let socket = format!("plugins_registry/{CSI_DRIVER}-reg.sock");
+        std::os::unix::net::UnixStream::connect(root.path().join(socket)).unwrap();
+    }
 }
